@@ -1,0 +1,239 @@
+/* SPDX-License-Identifier: MIT
+ *
+ * The recording format, for its writer (runtime/) and its reader (tools/import/capture/).
+ *
+ * A recording is one file for each process image: a header, then chunks. A chunk holds records of
+ * one kind. The runtime works in the mapped file itself, so the file is valid at every instant:
+ * the field marked "commit" is written last, and a record where it is zero does not exist yet.
+ *
+ * Integers are little-endian and times are nanoseconds. A reference is the address that its target
+ * had in the recorded process; each chunk states its own address, which lets a reader follow it.
+ * Fields marked "private" mean nothing to a reader. */
+#ifndef DWELL_RECORDING_H
+#define DWELL_RECORDING_H
+
+#include <stdint.h>
+
+#define DWELL_RECORDING_MAGIC "DWELLREC"
+#define DWELL_RECORDING_VERSION 1
+
+/* Recordings are FOLDER/run-NAME/PID-N.dwell. */
+#define DWELL_DEFAULT_FOLDER "dwell.out"
+#define DWELL_RUN_PREFIX "run-"
+#define DWELL_RECORDING_SUFFIX ".dwell"
+/* Names FOLDER. */
+#define DWELL_OUTPUT_VARIABLE "DWELL_OUTPUT"
+/* Names NAME; set by `dwell run`. */
+#define DWELL_RUN_VARIABLE "DWELL_RUN"
+
+#define DWELL_REFERENCE(type, name) \
+    union {                         \
+        type *name; /* NOLINT */    \
+        uint64_t name##_address;    \
+    }
+
+enum dwell_clock_kind { DWELL_CLOCK_MONOTONIC, DWELL_CLOCK_TSC };
+
+/* What a recording lacks. */
+enum dwell_loss {
+    DWELL_LOSS_DISK = 1,    /* the file could not grow, so later records are not in it */
+    DWELL_LOSS_MEMORY = 2,  /* calls were dropped for lack of memory */
+    DWELL_LOSS_SAMPLES = 4, /* a thread had no sampling timer */
+};
+
+/* What hooks cost in this process, in picoseconds for each call. */
+struct dwell_hook_costs {
+    uint32_t counted_ps;
+    uint32_t timed_inside_ps;  /* falls between the call's two readings of the clock */
+    uint32_t timed_outside_ps; /* falls to its caller */
+    uint32_t padding;
+};
+
+struct dwell_header {
+    char magic[8]; /* commit */
+    uint32_t version;
+    uint32_t losses; /* enum dwell_loss */
+    uint64_t used;   /* bytes of the file that hold the header and chunks */
+    uint32_t pid;
+    uint32_t parent_pid;
+    uint64_t start_unix_ns;
+    uint64_t start_ns; /* CLOCK_MONOTONIC, like every other instant */
+    uint64_t exit_ns;  /* zero unless the process reached exit() */
+    uint64_t counter_hz;
+    uint32_t clock;   /* enum dwell_clock_kind */
+    uint32_t tick_ns; /* the kernel's tick, and so the usual distance between samples */
+    struct dwell_hook_costs costs;
+    uint8_t padding[96];
+    char host[72];
+    char command[768]; /* arguments, each ended by NUL; cut short to fit */
+};
+
+enum dwell_chunk_kind {
+    DWELL_CHUNK_PADDING = 1,
+    DWELL_CHUNK_MODULE,
+    DWELL_CHUNK_THREAD,
+    DWELL_CHUNK_FRAMES,
+    DWELL_CHUNK_EDGES,
+    DWELL_CHUNK_SAMPLES,
+};
+
+struct dwell_chunk {
+    uint32_t kind; /* commit; enum dwell_chunk_kind */
+    uint32_t size; /* with this header; a multiple of its size */
+    uint64_t address;
+    DWELL_REFERENCE(struct dwell_thread_record, thread);
+    uint64_t taken; /* private */
+    uint8_t padding[32];
+};
+
+/* One executable mapping. */
+struct dwell_module {
+    uint32_t id; /* commit; counts from 1 */
+    uint32_t build_id_size;
+    uint64_t start;
+    uint64_t end;
+    uint64_t bias; /* address in the process - address in the file's symbols */
+    uint64_t file_size;
+    uint64_t file_mtime_ns;
+    uint8_t build_id[64];
+    char path[]; /* ended by NUL; empty for anonymous memory */
+};
+
+enum dwell_thread_flag {
+    DWELL_THREAD_ENDED = 1,
+    DWELL_THREAD_CALIBRATION = 2, /* the runtime timing its own hooks; no part of the program */
+};
+
+struct dwell_thread_record {
+    DWELL_REFERENCE(struct dwell_edge, root); /* commit */
+    DWELL_REFERENCE(struct dwell_frame, frames);
+    DWELL_REFERENCE(struct dwell_edge, owner); /* whose pool the time since stamp_ns belongs to */
+    uint32_t tid;
+    uint32_t flags; /* enum dwell_thread_flag */
+    uint64_t start_ns;
+    uint64_t stamp_ns;      /* all time up to here has been charged */
+    uint64_t overhead_ns;   /* the runtime's work that it timed itself */
+    uint64_t stray_wait_ns; /* waiting that was found late, and so is in some pools as well */
+    char name[16];
+    uint8_t padding[48];
+};
+
+enum dwell_frame_flag {
+    DWELL_FRAME_TIMED = 1,
+    DWELL_FRAME_LEAVING = 2,  /* the function has left by a tail call */
+    DWELL_FRAME_BOUNDARY = 4, /* the first or last slot of a chunk */
+    DWELL_FRAME_FLAGS = 7,
+};
+
+/* A slot of a thread's shadow stack. Slots above the top have position zero. */
+struct dwell_frame {
+    uint64_t position; /* commit; an address on the real stack, with enum dwell_frame_flag */
+    DWELL_REFERENCE(struct dwell_edge, edge);
+    uint64_t return_address;
+    union {
+        uint64_t tail_target;                      /* private */
+        DWELL_REFERENCE(struct dwell_frame, link); /* a boundary's neighbour in another chunk */
+    };
+    uint64_t started_ns;
+    DWELL_REFERENCE(struct dwell_edge, outer_owner);
+};
+
+/* What every record in one of the runtime's hash tables starts with; private. */
+struct dwell_entry {
+    uint64_t key;
+    DWELL_REFERENCE(struct dwell_entry, next);
+    uint64_t variant;
+};
+
+enum dwell_hook_kind {
+    DWELL_HOOK_NONE,
+    DWELL_HOOK_CYG,
+    DWELL_HOOK_FENTRY,
+    DWELL_HOOK_MCOUNT,
+};
+
+enum dwell_edge_flag {
+    DWELL_EDGE_SHARES_FRAME = 1, /* the callee runs in its caller's stack frame: it was inlined */
+    DWELL_EDGE_TAIL = 2,         /* entered by a tail call */
+    DWELL_EDGE_LATE_EXIT = 4,    /* some timed calls ended unseen, and were closed at a later hook */
+    DWELL_EDGE_RECURSIVE = 8,    /* on a node: part of a folded recursion */
+    DWELL_EDGE_REPEAT = 16,      /* on a node: its arc occurs higher on its path too */
+    DWELL_EDGE_MERGED = 32,      /* leads to a merged node */
+};
+
+/* The first calls of an edge meet cold caches and unbound symbols, so they are summed apart. */
+#define DWELL_COLD_CALLS 8
+
+/* Calls from the context `parent` into the context `node`.
+ *
+ * A context is stood for by the first edge that led to it, whose `node` is itself. Further edges
+ * lead there from the same parent (at another distance on the stack), or from below it (a
+ * recursion that was folded). A recursion is folded only where that leaves the set of arcs on the
+ * path equal to the set on the real stack, so sums over subtrees give exact totals.
+ *
+ * Past the cap on contexts, calls lead to merged nodes: one for each function, with no parent, and
+ * under it one for each function that it calls.
+ *
+ * The innermost timed call owns the thread's CPU time, that of untimed calls below it included,
+ * and collects it in `pool_ns`. Samples tell how a pool divides. */
+struct dwell_edge {
+    struct dwell_entry entry;
+    uint64_t calls;
+    uint64_t context;  /* private */
+    uint64_t function; /* an address inside the callee */
+    uint64_t site;     /* where the entry hook returned to: in the host, if the callee is inlined */
+    DWELL_REFERENCE(struct dwell_edge, parent);
+    DWELL_REFERENCE(struct dwell_edge, node); /* commit */
+    uint64_t wait_ns;                         /* time off the CPU with this edge on top */
+    union {
+        struct {
+            uint64_t pool_ns;
+            uint64_t timed_calls;
+            uint32_t cold_ns;                                /* the pool after DWELL_COLD_CALLS */
+            uint32_t batch_ns;                               /* private */
+            DWELL_REFERENCE(struct dwell_edge, next_repeat); /* private */
+        };
+        /* Merged nodes are never timed. Walks of the stack add up their totals, leaving out what
+         * the unmerged part of the stack accounts for. */
+        struct {
+            uint64_t arc_ns;
+            uint64_t arc_wait_ns;
+            uint64_t callee_ns; /* where this was the outermost call of the callee */
+            uint64_t callee_wait_ns;
+        } merged;
+    };
+    union {
+        uint32_t batch_span_ns; /* private */
+        uint32_t walk;          /* private */
+    };
+    uint16_t batch_left; /* private */
+    uint16_t depth;      /* private */
+    uint16_t module;     /* of `function`; zero if unknown */
+    uint16_t site_module;
+    uint16_t flags; /* enum dwell_edge_flag */
+    uint8_t hook;   /* enum dwell_hook_kind */
+    uint8_t padding;
+};
+
+/* Samples that agree in where they fell. */
+struct dwell_sample {
+    struct dwell_entry entry;
+    DWELL_REFERENCE(struct dwell_edge, edge);  /* commit */
+    DWELL_REFERENCE(struct dwell_edge, base);  /* the innermost edge that is not merged */
+    DWELL_REFERENCE(struct dwell_edge, owner); /* whose pool they fell in */
+    uint64_t address;                          /* zero inside the runtime */
+    uint64_t cpu_ns;                           /* the CPU time that they stand for */
+    uint64_t wait_ns; /* waiting under a merged edge, which alone does not name its base */
+    uint32_t count;
+    uint32_t module;
+};
+
+_Static_assert(sizeof(struct dwell_header) == 1024, "header layout");
+_Static_assert(sizeof(struct dwell_chunk) == 64, "chunk layout");
+_Static_assert(sizeof(struct dwell_module) == 112, "module layout");
+_Static_assert(sizeof(struct dwell_thread_record) == 128, "thread layout");
+_Static_assert(sizeof(struct dwell_frame) == 48, "frame layout");
+_Static_assert(sizeof(struct dwell_edge) == 128, "edge layout");
+_Static_assert(sizeof(struct dwell_sample) == 80, "sample layout");
+
+#endif

@@ -1,0 +1,15 @@
+project('dwell', 'c',
+  version: '0.1.0',
+  license: ['GPL-3.0-or-later', 'MIT'],
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized', 'libdir=lib'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wformat=2', '-Wvla'),
+  language: 'c',
+)
+public_include = include_directories('include')
+
+subdir('runtime')

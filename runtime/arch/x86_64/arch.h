@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: MIT
+ * What the runtime needs from the processor: x86-64. */
+#ifndef DWELL_ARCH_H
+#define DWELL_ARCH_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+#include "compiler.h"
+#include "dwell_recording.h"
+
+#define DWELL_ARCH_PAGE_SIZE 4096
+#define DWELL_ARCH_CLOCK DWELL_CLOCK_TSC
+#define DWELL_ARCH_VDSO_CLOCK "__vdso_clock_gettime"
+#define DWELL_ARCH_SA_RESTORER 0x04000000
+
+/* Returns the kernel's result: a negated errno on failure. */
+DWELL_INLINE long dwell_arch_syscall(long number, long a, long b, long c, long d, long e, long f)
+{
+    register long r10 __asm__("r10") = d;
+    register long r8 __asm__("r8") = e;
+    register long r9 __asm__("r9") = f;
+    __asm__ volatile("syscall"
+                     : "+a"(number)
+                     : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+                     : "rcx", "r11", "memory");
+    return number;
+}
+
+DWELL_INLINE uint64_t dwell_arch_counter(void)
+{
+    return __builtin_ia32_rdtsc();
+}
+
+/* Adds one in a single instruction, which a signal handler cannot split. */
+DWELL_INLINE void dwell_arch_increment(uint64_t *count) // NOLINT(readability-non-const-parameter)
+{
+    __asm__("addq $1, %0" : "+m"(*count));
+}
+
+DWELL_INLINE uintptr_t dwell_arch_interrupted_address(const ucontext_t *context)
+{
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
+}
+
+DWELL_INLINE uintptr_t dwell_arch_interrupted_stack(const ucontext_t *context)
+{
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+}
+
+/* Whether the counter runs at one rate whatever the processor's speed and sleep state. */
+bool dwell_arch_counter_is_steady(void);
+
+/* False in the first moments of a static program, when touching a thread-local would fault. */
+bool dwell_arch_has_thread_storage(void);
+
+/* Calls `work`, which may use libc, and restores every vector and floating-point register. */
+void dwell_arch_call_preserving(void (*work)(void));
+
+/* Where a signal handler returns to. */
+void dwell_arch_signal_return(void);
+
+/* If `code` is a linkage-table stub, where it leads; else `code`. It must be readable. */
+uintptr_t dwell_arch_follow_stub(uintptr_t code);
+
+/* The target of the direct call that returns to `return_address`; else zero or a meaningless
+ * address. */
+uintptr_t dwell_arch_call_target(uintptr_t return_address);
+
+#endif

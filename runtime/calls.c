@@ -1,0 +1,262 @@
+/* SPDX-License-Identifier: MIT */
+#include "calls.h"
+
+#include "guess.h"
+#include "output.h"
+#include "timing.h"
+
+/* One run of a hook. Most need no clock, so the ledger is opened on demand. */
+struct pass {
+    struct dwell_thread *thread;
+    enum { UNSETTLED, HOLDING, NESTED } ledger;
+};
+
+DWELL_INLINE void settle(struct pass *pass)
+{
+    if (pass->ledger != UNSETTLED)
+        return;
+    struct dwell_thread *thread = pass->thread;
+    pass->ledger = dwell_ledger_open(&thread->ledger, (uintptr_t)__builtin_dwarf_cfa()) ? HOLDING : NESTED;
+    if (pass->ledger == NESTED)
+        return;
+    struct dwell_frame *top = dwell_frame_at(dwell_self.top);
+    uint64_t chosen_wait = dwell_ledger_charge(thread, top);
+    if (dwell_unlikely(chosen_wait))
+        dwell_timing_note_wait(top->edge, chosen_wait);
+}
+
+/* A tick since the last hook may mean that the function on top has waited. */
+DWELL_INLINE struct pass begin(struct dwell_thread *thread)
+{
+    struct pass pass = {.thread = thread};
+    const volatile uint64_t *tick_word = dwell_process.tick_word;
+    if (dwell_unlikely(!tick_word || *tick_word != dwell_self.tick)) {
+        dwell_self.tick = tick_word ? *tick_word : DWELL_NO_TICK;
+        settle(&pass);
+    }
+    return pass;
+}
+
+DWELL_INLINE void end(const struct pass *pass)
+{
+    if (pass->ledger == HOLDING)
+        dwell_ledger_close(&pass->thread->ledger);
+}
+
+DWELL_INLINE void pause_time(struct pass *pass)
+{
+    settle(pass);
+    if (pass->ledger == HOLDING)
+        pass->thread->ledger.paused = true;
+}
+
+DWELL_INLINE void resume_time(const struct pass *pass)
+{
+    if (pass->ledger == HOLDING)
+        dwell_ledger_resume(pass->thread);
+}
+
+/* Pops the top slot. `late_flag` is DWELL_EDGE_LATE_EXIT if its call ended unseen. */
+DWELL_INLINE void pop(struct pass *pass, uint16_t late_flag)
+{
+    struct dwell_frame *top = dwell_self.top;
+    uint64_t position = top->position;
+    if (position & DWELL_FRAME_TIMED) {
+        settle(pass);
+        struct dwell_thread_record *record = pass->thread->record;
+        dwell_timing_end_call(top->edge, record->stamp_ns - top->started_ns);
+        top->edge->flags |= late_flag;
+        record->owner = top->outer_owner;
+    }
+    if (dwell_unlikely(position == DWELL_FRAME_BOUNDARY))
+        dwell_self.top = top->link;
+    else if (dwell_likely(position != DWELL_ROOT_POSITION))
+        dwell_stack_pop_to(top, top - 1);
+}
+
+/* Holes right above `frame` stay: they belong to a hook that a signal has interrupted. */
+DWELL_INLINE void pop_frames_above(struct pass *pass, const struct dwell_frame *frame)
+{
+    for (const struct dwell_frame *top;
+         (top = dwell_frame_at(dwell_self.top)) != frame && !dwell_frame_is_root(top);)
+        pop(pass, DWELL_EDGE_LATE_EXIT);
+}
+
+DWELL_INLINE void pop_slots_above(struct pass *pass, const struct dwell_frame *frame)
+{
+    while (dwell_self.top != frame && !dwell_frame_is_root(dwell_self.top))
+        pop(pass, DWELL_EDGE_LATE_EXIT);
+}
+
+DWELL_INLINE void push(struct pass *pass, struct dwell_edge *edge, const struct dwell_call *call)
+{
+    struct dwell_thread_record *record = pass->thread->record;
+    bool timed = false;
+    if (edge->entry.variant & DWELL_VARIANT_TIMED) {
+        settle(pass);
+        timed = dwell_timing_begin_call(edge);
+    }
+    struct dwell_frame *slot = dwell_stack_next_slot(record);
+    if (dwell_unlikely(!slot)) {
+        dwell_output_note_loss(DWELL_LOSS_MEMORY);
+        return;
+    }
+    dwell_stack_push_at(slot, edge, call->position, &call->return_address);
+    if (timed) {
+        slot->started_ns = record->stamp_ns;
+        slot->outer_owner = record->owner;
+        dwell_barrier();
+        slot->position = call->position | DWELL_FRAME_TIMED;
+        dwell_barrier();
+        record->owner = edge;
+    }
+}
+
+DWELL_INLINE uint64_t variant_of(const struct dwell_caller *caller, const struct dwell_call *call)
+{
+    if (caller->edge_flags & DWELL_EDGE_TAIL)
+        return DWELL_VARIANT_TAIL;
+    if (caller->by_signal)
+        return DWELL_VARIANT_UNVOUCHED;
+    return dwell_tree_distance(caller->frame->position, call->position);
+}
+
+DWELL_INLINE struct dwell_edge *find_edge(const struct dwell_caller *caller, const struct dwell_call *call)
+{
+    return dwell_tree_find(caller->frame->edge, call->function, variant_of(caller, call));
+}
+
+static struct dwell_edge *obtain_edge(struct dwell_thread *thread, const struct dwell_caller *caller,
+                                      const struct dwell_call *call)
+{
+    struct dwell_edge *edge = find_edge(caller, call);
+    if (!edge)
+        edge = dwell_tree_add(thread, call, caller->frame->edge, variant_of(caller, call), caller->edge_flags);
+    if (!edge)
+        dwell_output_note_loss(DWELL_LOSS_MEMORY);
+    return edge;
+}
+
+/* With -finstrument-functions -pg, a function calls mcount and then its other hook. This takes
+ * back what mcount did, and sees to it that it does nothing there again. */
+static void retract_twin(struct pass *pass, const struct dwell_frame *frame)
+{
+    struct dwell_edge *edge = frame->edge;
+    dwell_tree_add_twin(edge->site);
+    edge->calls--;
+    pop_slots_above(pass, frame);
+    pop(pass, 0);
+}
+
+/* The guess led to no known edge. Looks harder, and corrects `*caller`. */
+__attribute__((noinline)) static struct dwell_edge *
+discover_edge(struct pass *pass, const struct dwell_call *call, struct dwell_caller *caller)
+{
+    struct dwell_real_stack *stack = &pass->thread->real_stack;
+    if (!caller->is_certain)
+        *caller = dwell_ancestry_find_caller(stack, call);
+    if (dwell_ancestry_is_twin(caller, call)) {
+        retract_twin(pass, caller->frame);
+        *caller = dwell_ancestry_find_caller(stack, call);
+    }
+    return obtain_edge(pass->thread, caller, call);
+}
+
+DWELL_HOOK_CODE void dwell_calls_enter(const struct dwell_call *call)
+{
+    struct dwell_thread *thread = dwell_thread_existing();
+    if (dwell_unlikely(!thread) && !(thread = dwell_thread_start()))
+        return;
+    struct pass pass = begin(thread);
+    if (call->hook == DWELL_HOOK_MCOUNT && dwell_table_first(&dwell_self.edges, call->site)) {
+        end(&pass);
+        return;
+    }
+    struct dwell_caller caller = dwell_guess_caller(call);
+    struct dwell_edge *edge = find_edge(&caller, call);
+    if (dwell_unlikely(!edge)) {
+        pause_time(&pass);
+        struct pass same_pass = pass; /* copies keep the originals in registers */
+        struct dwell_caller found = caller;
+        edge = discover_edge(&same_pass, call, &found);
+        caller = found;
+        resume_time(&pass);
+    }
+    if (dwell_likely(edge)) {
+        dwell_arch_increment(&edge->calls);
+        if (caller.edge_flags & DWELL_EDGE_TAIL) {
+            /* The callee takes over its caller's slot, as it has on the real stack. */
+            pop_slots_above(&pass, caller.frame);
+            pop(&pass, call->hook == DWELL_HOOK_MCOUNT ? DWELL_EDGE_LATE_EXIT : 0);
+        } else {
+            pop_frames_above(&pass, caller.frame);
+        }
+        push(&pass, edge, call);
+    }
+    end(&pass);
+}
+
+/* An exit that matches no frame is ignored: its call began before recording did. */
+DWELL_INLINE void leave(struct dwell_thread *thread, struct dwell_frame *frame, uintptr_t tail_target)
+{
+    struct pass pass = begin(thread);
+    if (dwell_likely(!dwell_frame_is_root(frame))) {
+        pop_slots_above(&pass, frame);
+        if (tail_target)
+            dwell_frame_mark_leaving(frame, tail_target);
+        else
+            pop(&pass, 0);
+    }
+    end(&pass);
+}
+
+DWELL_HOOK_CODE void dwell_calls_return(uintptr_t position, uintptr_t tail_target)
+{
+    struct dwell_thread *thread = dwell_thread_existing();
+    if (dwell_unlikely(!thread))
+        return;
+    struct dwell_frame *frame = dwell_frame_at(dwell_self.top);
+    while (dwell_frame_position(frame) != position && !dwell_frame_is_root(frame))
+        frame = dwell_frame_below(frame);
+    leave(thread, frame, tail_target);
+}
+
+DWELL_HOOK_CODE void dwell_calls_exit(uintptr_t function, uintptr_t position)
+{
+    struct dwell_thread *thread = dwell_thread_existing();
+    if (dwell_unlikely(!thread))
+        return;
+    struct dwell_frame *frame = dwell_frame_at(dwell_self.top);
+    /* Arguments that were pushed at one hook may have been popped by the other. */
+    enum { SLACK = 128 };
+    while ((frame->edge->function != function || dwell_frame_position(frame) + SLACK < position) &&
+           !dwell_frame_is_root(frame))
+        frame = dwell_frame_below(frame);
+    leave(thread, frame, 0);
+}
+
+void dwell_calls_inherit(struct dwell_thread *thread, const struct dwell_call *call, uint16_t edge_flags)
+{
+    struct pass pass = begin(thread);
+    pause_time(&pass);
+    struct dwell_caller caller = {.frame = dwell_frame_at(dwell_self.top), .edge_flags = edge_flags};
+    struct dwell_edge *edge = obtain_edge(thread, &caller, call);
+    resume_time(&pass);
+    if (edge)
+        push(&pass, edge, call);
+    end(&pass);
+}
+
+void dwell_calls_abandon_all(struct dwell_thread *thread)
+{
+    struct pass pass = begin(thread);
+    pop_slots_above(&pass, NULL);
+    end(&pass);
+}
+
+void dwell_calls_settle(struct dwell_thread *thread)
+{
+    struct pass pass = begin(thread);
+    settle(&pass);
+    end(&pass);
+}

@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: MIT */
+#include "clock.h"
+
+#include <elf.h>
+#include <link.h>
+#include <sys/auxv.h>
+
+#include "mappings.h"
+#include "system.h"
+#include "text.h"
+
+enum { NS_PER_SECOND = 1000000000, SHORTEST_CALIBRATION_NS = 100000 };
+
+typedef int clock_function(clockid_t id, struct timespec *time);
+
+uint64_t dwell_clock_scale;
+
+static clock_function *vdso_clock;
+static struct dwell_clock calibration_start;
+
+/* libc's clock_gettime would do, but programs and test tools replace it. */
+static clock_function *find_vdso_clock(const char *image)
+{
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)image;
+    const ElfW(Shdr) *sections = (const ElfW(Shdr) *)(image + header->e_shoff);
+    for (const ElfW(Shdr) *table = sections; table < sections + header->e_shnum; table++) {
+        if (table->sh_type != SHT_DYNSYM)
+            continue;
+        const char *names = image + sections[table->sh_link].sh_offset;
+        const ElfW(Sym) *symbols = (const ElfW(Sym) *)(image + table->sh_offset);
+        for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++)
+            if (dwell_text_equal(names + symbols[i].st_name, DWELL_ARCH_VDSO_CLOCK))
+                return (clock_function *)((uintptr_t)image + symbols[i].st_value -
+                                          (table->sh_addr - table->sh_offset));
+    }
+    return NULL;
+}
+
+static uint64_t to_ns(struct timespec time)
+{
+    return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;
+}
+
+uint64_t dwell_clock_read(clockid_t id)
+{
+    struct timespec time = {0};
+    if (vdso_clock)
+        vdso_clock(id, &time);
+    else
+        dwell_syscall(SYS_clock_gettime, id, &time);
+    return to_ns(time);
+}
+
+/* In this order, an interruption between the two readings makes the clock run ahead, and the
+ * long interval that results has it set again. */
+void dwell_clock_set(struct dwell_clock *clock)
+{
+    clock->counter = dwell_arch_counter();
+    clock->ns = dwell_clock_read(CLOCK_MONOTONIC);
+}
+
+/* The closest of a few pairs of readings. */
+static struct dwell_clock read_precisely(void)
+{
+    struct dwell_clock best = {0};
+    uint64_t best_width = UINT64_MAX;
+    for (int i = 0; i < 4; i++) {
+        struct dwell_clock clock;
+        dwell_clock_set(&clock);
+        uint64_t width = dwell_arch_counter() - clock.counter;
+        if (width < best_width) {
+            best = clock;
+            best_width = width;
+        }
+    }
+    return best;
+}
+
+void dwell_clock_begin_calibration(void)
+{
+    const char *vdso = (const char *)getauxval(AT_SYSINFO_EHDR);
+    if (vdso)
+        vdso_clock = find_vdso_clock(vdso);
+    calibration_start = read_precisely();
+}
+
+void dwell_clock_end_calibration(struct dwell_header *header)
+{
+    struct dwell_clock end;
+    do
+        end = read_precisely();
+    while (end.ns - calibration_start.ns < SHORTEST_CALIBRATION_NS);
+    uint64_t steps = end.counter - calibration_start.counter;
+    uint64_t ns = end.ns - calibration_start.ns;
+    bool usable = (int64_t)steps > 0 && ns < UINT32_MAX && dwell_arch_counter_is_steady();
+    dwell_clock_scale = usable ? (ns << 32) / steps : 0;
+
+    struct timespec tick = {0};
+    dwell_syscall(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &tick);
+    header->tick_ns = (uint32_t)tick.tv_nsec;
+    header->clock = usable ? DWELL_ARCH_CLOCK : DWELL_CLOCK_MONOTONIC;
+    header->counter_hz =
+        dwell_clock_scale ? ((uint64_t)NS_PER_SECOND << 32) / dwell_clock_scale : NS_PER_SECOND;
+    header->start_ns = end.ns;
+    header->start_unix_ns = dwell_clock_read(CLOCK_REALTIME);
+}
+
+/* The nanoseconds of the coarse clock, which is what changes at a tick. Their place in the
+ * kernel's data is not ABI, so they are known by their value. A time namespace moves them to a
+ * later page, and usually shifts the clock by whole seconds only. */
+static const volatile uint64_t *search_page(const volatile uint64_t *page)
+{
+    enum { ATTEMPTS = 3, LEAST_DISTINCTIVE = 1000 };
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        clockid_t id = attempt == 1 ? CLOCK_REALTIME_COARSE : CLOCK_MONOTONIC_COARSE;
+        uint64_t value = dwell_clock_read(id) % NS_PER_SECOND;
+        for (size_t i = 0; value >= LEAST_DISTINCTIVE && i < DWELL_ARCH_PAGE_SIZE / sizeof *page; i++)
+            if (page[i] == value)
+                return &page[i];
+    }
+    return NULL;
+}
+
+static bool search_mapping(const struct dwell_mapping *mapping, void *data)
+{
+    const volatile uint64_t **word = data;
+    if (!dwell_text_equal(mapping->path, "[vvar]"))
+        return true;
+    for (uintptr_t page = mapping->start; page < mapping->end && !*word; page += DWELL_ARCH_PAGE_SIZE)
+        if (dwell_system_is_readable(page))
+            *word = search_page((const volatile uint64_t *)page);
+    return false;
+}
+
+const volatile uint64_t *dwell_clock_find_tick_word(void)
+{
+    const volatile uint64_t *word = NULL;
+    dwell_mappings_scan(search_mapping, (void *)&word);
+    return word;
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef DWELL_COMPILER_H
+#define DWELL_COMPILER_H
+
+#define DWELL_EXPORT __attribute__((visibility("default")))
+#define DWELL_INLINE static inline __attribute__((always_inline))
+
+/* For code that runs while its thread is not marked busy: the sampler knows it by its section. */
+#define DWELL_HOOK_CODE __attribute__((section("dwell_hooks")))
+
+#define dwell_likely(condition) __builtin_expect(!!(condition), 1)
+#define dwell_unlikely(condition) __builtin_expect(!!(condition), 0)
+
+/* Keeps memory accesses in order as a signal handler, or a reader of a dead process, sees them. */
+#define dwell_barrier() __atomic_signal_fence(__ATOMIC_SEQ_CST)
+
+#define dwell_count_of(array) (sizeof(array) / sizeof((array)[0]))
+
+#endif

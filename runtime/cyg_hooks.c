@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT
+ * Adapters for the hooks of -finstrument-functions, which are ordinary functions. */
+#include "calls.h"
+#include "fast.h"
+
+DWELL_HOOK_CODE __attribute__((noinline)) static void
+enter_slowly(uintptr_t function, uintptr_t return_address, uintptr_t position, uintptr_t site)
+{
+    struct dwell_call call = {.hook = DWELL_HOOK_CYG,
+                              .function = function,
+                              .site = site,
+                              .position = position,
+                              .return_address = return_address};
+    dwell_calls_enter(&call);
+}
+
+DWELL_EXPORT DWELL_HOOK_CODE void __cyg_profile_func_enter(void *function, void *call_site)
+{
+    uintptr_t position = (uintptr_t)__builtin_dwarf_cfa();
+    uintptr_t return_address = (uintptr_t)call_site;
+    if (!dwell_fast_enter((uintptr_t)function, position, &return_address))
+        enter_slowly((uintptr_t)function, return_address, position,
+                     (uintptr_t)__builtin_return_address(0));
+}
+
+DWELL_EXPORT DWELL_HOOK_CODE void __cyg_profile_func_exit(void *function, void *call_site)
+{
+    if (dwell_fast_exit((uintptr_t)function))
+        return;
+    /* Reached by a jump, the hook runs after the function's frame is gone. */
+    bool frame_is_gone = __builtin_return_address(0) == call_site;
+    dwell_calls_exit((uintptr_t)function, frame_is_gone ? 0 : (uintptr_t)__builtin_dwarf_cfa());
+}
+
+/* A program linked with -pg calls these two. Taking them over keeps glibc from starting its
+ * SIGPROF timer and from writing gmon.out. They are here so that any link which has a hook has
+ * them too. */
+DWELL_EXPORT void __monstartup(unsigned long low, unsigned long high)
+{
+    (void)low;
+    (void)high;
+}
+
+DWELL_EXPORT void _mcleanup(void)
+{
+}

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+#include "memory.h"
+
+#include <sys/mman.h>
+
+#include "system.h"
+
+enum { ARENA_SIZE = 256 * 1024, LARGE = ARENA_SIZE / 8, ALIGNMENT = 64 };
+
+struct arena {
+    size_t taken;
+    _Alignas(ALIGNMENT) char bytes[ARENA_SIZE - ALIGNMENT];
+};
+
+static struct arena *current;
+
+static void *map(size_t size)
+{
+    return dwell_system_map(size, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+void *dwell_memory_take(size_t size)
+{
+    if (size >= LARGE)
+        return map(size);
+    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    struct arena *arena = __atomic_load_n(&current, __ATOMIC_ACQUIRE);
+    if (arena) {
+        size_t offset = __atomic_fetch_add(&arena->taken, size, __ATOMIC_RELAXED);
+        if (offset + size <= sizeof arena->bytes)
+            return arena->bytes + offset;
+    }
+    /* Of two threads that get here at once, one wastes some address space. */
+    if (!(arena = map(sizeof *arena)))
+        return NULL;
+    arena->taken = size;
+    __atomic_store_n(&current, arena, __ATOMIC_RELEASE);
+    return arena->bytes;
+}

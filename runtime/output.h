@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT
+ *
+ * Room for records in the recording. When the file cannot grow, the room comes from ordinary
+ * memory, so that the runtime works on, and the header says that records are missing. All memory
+ * is zeroed. Null means that there is none of either kind. Safe in a signal handler. */
+#ifndef DWELL_OUTPUT_H
+#define DWELL_OUTPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "dwell_recording.h"
+
+extern struct dwell_header *dwell_header;
+
+/* Starts a new recording, and fills in who and where the process is. Needs the lock. */
+bool dwell_output_open(void);
+
+/* Makes the file recognisable, once the rest of the header is filled in. */
+void dwell_output_commit(void);
+
+void dwell_output_note_loss(enum dwell_loss loss);
+
+/* The `size` bytes of a new chunk. */
+void *dwell_output_chunk(enum dwell_chunk_kind kind, struct dwell_thread_record *thread, size_t size);
+
+/* One record from `*chunk`, which belongs to the calling thread, starts as null, and is replaced
+ * by a larger one when it is full. */
+void *dwell_output_record(struct dwell_chunk **chunk, enum dwell_chunk_kind kind,
+                          struct dwell_thread_record *thread, size_t size);
+
+#endif

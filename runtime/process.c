@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: MIT */
+#include "process.h"
+
+#include <sys/mman.h>
+
+#include "calibrate.h"
+#include "fork.h"
+#include "modules.h"
+#include "output.h"
+#include "settings.h"
+#include "signal_stack.h"
+#include "system.h"
+#include "tree.h"
+
+struct dwell_process dwell_process;
+uint32_t dwell_process_generation;
+
+void dwell_process_start(void)
+{
+    /* A forked child finds these known. */
+    static const volatile uint64_t *tick_word;
+    static struct dwell_hook_costs costs;
+
+    if (dwell_process.state != DWELL_NOT_STARTED)
+        return;
+    bool is_first = dwell_process_generation++ == 0;
+    dwell_settings_load();
+    dwell_clock_begin_calibration();
+    dwell_modules_reset();
+    dwell_tree_reset();
+    dwell_signal_stack_reset();
+    if (!dwell_output_open()) {
+        dwell_process.state = DWELL_FAILED;
+        return;
+    }
+    if (is_first) {
+        dwell_syscall(SYS_madvise, &dwell_process, sizeof dwell_process, MADV_WIPEONFORK);
+        tick_word = dwell_clock_find_tick_word();
+        dwell_thread_watch_ends();
+    }
+    dwell_sampler_install();
+    dwell_clock_end_calibration(dwell_header);
+    dwell_process.state = DWELL_RECORDING;
+    dwell_process.tick_word = tick_word;
+    if (is_first)
+        costs = dwell_calibrate();
+    dwell_header->costs = costs;
+    dwell_output_commit();
+}
+
+/* Recording itself starts at the first hook, so a program without hooks leaves nothing behind. */
+__attribute__((constructor(101))) static void on_load(void)
+{
+    dwell_settings_load();
+    dwell_fork_watch();
+}
+
+/* Nothing is lost without this but the time since the last sample. Later hooks work as before. */
+__attribute__((destructor(101))) static void on_exit_of_process(void)
+{
+    struct dwell_thread *thread = dwell_thread_existing();
+    if (thread)
+        dwell_thread_finish(thread);
+    if (dwell_process.state == DWELL_RECORDING)
+        dwell_header->exit_ns = dwell_clock_read(CLOCK_MONOTONIC);
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT
+ * Which run a process belongs to. */
+#ifndef DWELL_RUN_H
+#define DWELL_RUN_H
+
+#include "text.h"
+
+/* Opens the folder of this process's run, which it creates if need be, and adds the folder's path
+ * to `path`. Follows no symbolic link in the parts that dwell names. Returns a descriptor or a
+ * negated errno. Needs the lock. */
+long dwell_run_open(const char *host, struct dwell_text *path);
+
+#endif

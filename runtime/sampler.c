@@ -1,0 +1,165 @@
+/* SPDX-License-Identifier: MIT
+ *
+ * The signal is the one that glibc keeps for cancelling threads. A program cannot block it, wait
+ * for it or reset its handler through libc, so it never meets one. glibc's own handler ignores
+ * timers, and gets every signal that is not a sample. The kernel drops a timer's pending signal
+ * at exec. */
+#include "sampler.h"
+
+#include <signal.h>
+
+#include "lock.h"
+#include "output.h"
+#include "samples.h"
+#include "signal_stack.h"
+#include "system.h"
+
+enum {
+    SAMPLE_SIGNAL = 32,
+    /* CPU timers expire only at ticks, so this asks for every tick. */
+    INTERVAL_NS = 500000,
+    SILENCE_NS = 30000000,
+    MOST_HELD_SAMPLES = 3,
+};
+
+typedef void signal_handler(int number, siginfo_t *info, void *context);
+
+/* The kernel's layout, which is not libc's. */
+struct action {
+    signal_handler *handler;
+    unsigned long flags;
+    void (*restorer)(void);
+    uint64_t mask;
+};
+
+extern const char __start_dwell_hooks[] __attribute__((visibility("hidden")));
+extern const char __stop_dwell_hooks[] __attribute__((visibility("hidden")));
+
+static struct action displaced;
+
+/* A stub of the linkage table counts as the function that it leads to. Zero is the runtime. */
+static uintptr_t address_to_record(uintptr_t address)
+{
+    enum { LONGEST_STUB = 16 };
+    if (dwell_system_is_readable(address) &&
+        (address % DWELL_ARCH_PAGE_SIZE < DWELL_ARCH_PAGE_SIZE - LONGEST_STUB ||
+         dwell_system_is_readable(address + LONGEST_STUB)))
+        address = dwell_arch_follow_stub(address);
+    bool in_hook = address >= (uintptr_t)__start_dwell_hooks && address < (uintptr_t)__stop_dwell_hooks;
+    return in_hook ? 0 : address;
+}
+
+/* The CPU time that a sample stands for: more than a tick after a long system call. */
+static uint64_t weigh(struct dwell_sampler *sampler, uint64_t cpu_ns)
+{
+    uint64_t weight = cpu_ns > sampler->cpu_ns ? cpu_ns - sampler->cpu_ns : 0;
+    sampler->cpu_ns = cpu_ns;
+    return weight;
+}
+
+/* Whether the ledger stays open because a signal handler jumped out of a hook. */
+static bool is_abandoned(struct dwell_thread *thread)
+{
+    struct dwell_sampler *sampler = &thread->sampler;
+    bool unchanged = sampler->held_stamp_ns == thread->record->stamp_ns;
+    sampler->held_samples = unchanged ? sampler->held_samples + 1 : 0;
+    sampler->held_stamp_ns = thread->record->stamp_ns;
+    return sampler->held_samples >= MOST_HELD_SAMPLES;
+}
+
+static void take_sample(struct dwell_thread *thread, const ucontext_t *context)
+{
+    struct dwell_ledger *ledger = &thread->ledger;
+    if (ledger->holder && !is_abandoned(thread)) {
+        uint64_t weight = weigh(&thread->sampler, dwell_clock_read(CLOCK_THREAD_CPUTIME_ID));
+        /* Paused time is in no pool, so it has no claim to a share of one. */
+        if (!ledger->paused)
+            dwell_samples_add(thread, NULL, 0, weight);
+        return;
+    }
+    dwell_ledger_close(ledger);
+    struct dwell_frame *frame =
+        dwell_ancestry_find_running(&thread->real_stack, dwell_arch_interrupted_stack(context));
+    dwell_ledger_check(thread, frame);
+    dwell_samples_add(thread, frame, address_to_record(dwell_arch_interrupted_address(context)),
+                      weigh(&thread->sampler, ledger->cpu_ns));
+    dwell_ledger_resume(thread);
+}
+
+static void pass_on(int number, siginfo_t *info, ucontext_t *context)
+{
+    if (!(displaced.flags & SA_SIGINFO) || (uintptr_t)displaced.handler <= (uintptr_t)SIG_IGN)
+        return;
+    dwell_signals_restore(context->uc_sigmask.__val[0] | 1ULL << (SAMPLE_SIGNAL - 1));
+    displaced.handler(number, info, context);
+}
+
+static void on_signal(int number, siginfo_t *info, void *context)
+{
+    if (info->si_code != SI_TIMER || info->si_value.sival_ptr != &displaced) {
+        pass_on(number, info, context);
+        return;
+    }
+    struct dwell_thread *thread = dwell_thread_existing();
+    if (thread)
+        take_sample(thread, context);
+}
+
+void dwell_sampler_install(void)
+{
+    struct action current = {0};
+    dwell_syscall(SYS_rt_sigaction, SAMPLE_SIGNAL, NULL, &current, sizeof current.mask);
+    /* Only another copy of this runtime blocks every signal. It passes ours on, so taking the
+     * signal back from it would make a loop. */
+    static bool installed;
+    if (installed && current.flags & SA_SIGINFO && current.mask >> 32 == UINT32_MAX)
+        return;
+    installed = true;
+    displaced = current;
+    struct action ours = {.handler = on_signal,
+                          .flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK | DWELL_ARCH_SA_RESTORER,
+                          .restorer = dwell_arch_signal_return,
+                          .mask = UINT64_MAX};
+    dwell_syscall(SYS_rt_sigaction, SAMPLE_SIGNAL, &ours, NULL, sizeof ours.mask);
+}
+
+void dwell_sampler_start(struct dwell_thread *thread)
+{
+    struct dwell_sampler *sampler = &thread->sampler;
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
+                             .sigev_signo = SAMPLE_SIGNAL,
+                             .sigev_value.sival_ptr = &displaced,
+                             ._sigev_un._tid = (pid_t)thread->record->tid};
+    if (dwell_syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &sampler->timer) < 0) {
+        dwell_output_note_loss(DWELL_LOSS_SAMPLES);
+        return;
+    }
+    sampler->running = true;
+    sampler->cpu_ns = thread->ledger.cpu_ns;
+    sampler->signal_stack = dwell_signal_stack_install();
+    struct itimerspec period = {.it_interval.tv_nsec = INTERVAL_NS, .it_value.tv_nsec = INTERVAL_NS};
+    dwell_syscall(SYS_timer_settime, sampler->timer, 0, &period, NULL);
+}
+
+void dwell_sampler_stop(struct dwell_thread *thread)
+{
+    struct dwell_sampler *sampler = &thread->sampler;
+    if (!sampler->running)
+        return;
+    sampler->running = false;
+    dwell_syscall(SYS_timer_delete, sampler->timer);
+    if (sampler->signal_stack)
+        dwell_signal_stack_remove(sampler->signal_stack);
+}
+
+/* glibc installs its handler at the first pthread_cancel. */
+void dwell_sampler_watch(struct dwell_thread *thread)
+{
+    struct dwell_sampler *sampler = &thread->sampler;
+    if (!sampler->running || thread->ledger.cpu_ns < sampler->cpu_ns + SILENCE_NS)
+        return;
+    sampler->cpu_ns = thread->ledger.cpu_ns;
+    uint64_t signals = dwell_lock();
+    dwell_sampler_install();
+    dwell_unlock(signals);
+}

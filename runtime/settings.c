@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+#include "settings.h"
+
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include "system.h"
+#include "text.h"
+
+struct dwell_settings dwell_settings;
+
+static void set_folder(const char *value)
+{
+    char *folder = dwell_settings.folder;
+    struct dwell_text path = dwell_text_in(folder, sizeof dwell_settings.folder);
+    if (*value != '/') {
+        if (dwell_syscall(SYS_getcwd, folder, path.capacity) < 0 || *folder != '/') {
+            *folder = '\0';
+            return;
+        }
+        path.length = dwell_text_length(folder);
+        dwell_text_add(&path, "/");
+    }
+    dwell_text_add(&path, value);
+    /* A final slash would make the kernel follow a symbolic link. */
+    while (path.length > 1 && folder[path.length - 1] == '/')
+        dwell_text_truncate(&path, path.length - 1);
+    if (path.overflowed)
+        *folder = '\0';
+}
+
+static void set_run(const char *value)
+{
+    struct dwell_text name = dwell_text_in(dwell_settings.run, sizeof dwell_settings.run);
+    dwell_text_add(&name, value);
+    for (char *letter = name.bytes; *letter; letter++)
+        if (*letter == '/')
+            *letter = '_';
+}
+
+static void set_max_contexts(const char *value)
+{
+    uint64_t number = dwell_text_take_number(&value, 10);
+    if (number && !*value)
+        dwell_settings.max_contexts = number;
+}
+
+static const struct variable {
+    const char *assignment;
+    const char *fallback;
+    void (*set)(const char *value);
+} variables[] = {
+    {DWELL_OUTPUT_VARIABLE "=", DWELL_DEFAULT_FOLDER, set_folder},
+    {DWELL_RUN_VARIABLE "=", "", set_run},
+    {"DWELL_MAX_CONTEXTS=", "1000000", set_max_contexts},
+};
+
+static const char *value_of(const struct variable *variable)
+{
+    for (char **entry = environ; entry && *entry; entry++)
+        if (dwell_text_starts_with(*entry, variable->assignment))
+            return *entry + dwell_text_length(variable->assignment);
+    return "";
+}
+
+void dwell_settings_load(void)
+{
+    static bool loaded;
+    if (loaded)
+        return;
+    loaded = true;
+    dwell_settings.privileged = getauxval(AT_SECURE);
+    for (size_t i = 0; i < dwell_count_of(variables); i++) {
+        const char *value = value_of(&variables[i]);
+        variables[i].set(variables[i].fallback);
+        if (*value && !dwell_settings.privileged)
+            variables[i].set(value);
+    }
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT
+ * What the environment asks for. */
+#ifndef DWELL_SETTINGS_H
+#define DWELL_SETTINGS_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct dwell_settings {
+    char folder[PATH_MAX]; /* absolute; empty if that does not fit */
+    char run[NAME_MAX];    /* empty unless a launcher has named the run */
+    uint64_t max_contexts;
+    bool privileged; /* set-user-ID or the like: the environment was ignored */
+};
+
+extern struct dwell_settings dwell_settings;
+
+/* Reads the environment and the working directory, the first time only. Calls libc. */
+void dwell_settings_load(void);
+
+#endif

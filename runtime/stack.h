@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT
+ *
+ * The shadow stack: a chain of chunks of frames, each with a boundary slot at both ends.
+ *
+ * A signal handler can run between any two instructions of a push or a pop. Both therefore pass
+ * through a state where the top slot has no position: a hole. Handlers step over holes, and stack
+ * their own frames above them. */
+#ifndef DWELL_STACK_H
+#define DWELL_STACK_H
+
+#include "thread.h"
+
+/* The position of the frame that stands for all that is outside any instrumented function. */
+#define DWELL_ROOT_POSITION (UINT64_MAX & ~(uint64_t)DWELL_FRAME_FLAGS)
+
+bool dwell_stack_create(struct dwell_thread_record *record, struct dwell_edge *root);
+
+/* The slot that follows the boundary `end`, in a chunk made on demand; null without memory. */
+struct dwell_frame *dwell_stack_cross(struct dwell_thread_record *record, struct dwell_frame *end);
+
+/* Zero for a hole or a boundary. */
+DWELL_INLINE uintptr_t dwell_frame_position(const struct dwell_frame *frame)
+{
+    return frame->position & ~(uint64_t)DWELL_FRAME_FLAGS;
+}
+
+DWELL_INLINE bool dwell_frame_is_root(const struct dwell_frame *frame)
+{
+    return frame->position == DWELL_ROOT_POSITION;
+}
+
+DWELL_INLINE struct dwell_frame *dwell_slot_below(struct dwell_frame *slot)
+{
+    return dwell_unlikely(slot->position == DWELL_FRAME_BOUNDARY) ? slot->link : slot - 1;
+}
+
+/* The nearest frame at or below `slot`. */
+DWELL_INLINE struct dwell_frame *dwell_frame_at(struct dwell_frame *slot)
+{
+    while (dwell_unlikely(!dwell_frame_position(slot)))
+        slot = dwell_slot_below(slot);
+    return slot;
+}
+
+/* The frame's caller. The root has none. */
+DWELL_INLINE struct dwell_frame *dwell_frame_below(struct dwell_frame *frame)
+{
+    return dwell_frame_at(frame - 1);
+}
+
+/* The slot that the next push takes; null without memory. */
+DWELL_INLINE struct dwell_frame *dwell_stack_next_slot(struct dwell_thread_record *record)
+{
+    struct dwell_frame *slot = dwell_self.top + 1;
+    if (dwell_unlikely(slot->position == DWELL_FRAME_BOUNDARY) &&
+        !(slot = dwell_stack_cross(record, slot)))
+        return NULL;
+    slot->position = 0;
+    return slot;
+}
+
+DWELL_INLINE void dwell_stack_push_at(struct dwell_frame *slot, struct dwell_edge *edge,
+                                      uintptr_t position, const uintptr_t *return_address)
+{
+    dwell_self.top = slot;
+    dwell_barrier();
+    slot->edge = edge;
+    slot->return_address = *return_address;
+    dwell_barrier();
+    slot->position = position;
+}
+
+DWELL_INLINE void dwell_stack_pop_to(struct dwell_frame *top, struct dwell_frame *below)
+{
+    top->position = 0;
+    dwell_barrier();
+    dwell_self.top = below;
+}
+
+/* The frame stays, so that what it jumps to is found under it. */
+DWELL_INLINE void dwell_frame_mark_leaving(struct dwell_frame *frame, uintptr_t target)
+{
+    frame->tail_target = target;
+    dwell_barrier();
+    frame->position |= DWELL_FRAME_LEAVING;
+}
+
+#endif

@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: MIT */
+#include "thread.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "calls.h"
+#include "lock.h"
+#include "memory.h"
+#include "output.h"
+#include "stack.h"
+#include "system.h"
+#include "tree.h"
+
+__thread struct dwell_self dwell_self = {.tick = DWELL_NO_TICK};
+
+static pthread_key_t end_key;
+static bool has_end_key;
+
+static void read_name(struct dwell_thread_record *record)
+{
+    dwell_syscall(SYS_prctl, PR_GET_NAME, record->name);
+}
+
+struct dwell_thread *dwell_thread_attach(uint32_t tid, enum dwell_thread_flag flags)
+{
+    dwell_self.generation = 0;
+    dwell_self.tick = DWELL_NO_TICK;
+    struct dwell_thread *thread = dwell_memory_take(sizeof *thread);
+    if (!thread || !dwell_table_init(&dwell_self.edges) ||
+        !(thread->record = dwell_output_chunk(DWELL_CHUNK_THREAD, NULL, sizeof *thread->record)))
+        return NULL;
+    struct dwell_thread_record *record = thread->record;
+    record->tid = tid;
+    record->flags = flags;
+    struct dwell_edge *root = dwell_tree_create_root(thread);
+    if (!root || !dwell_stack_create(record, root))
+        return NULL;
+    record->owner = root;
+    dwell_ancestry_init(&thread->real_stack);
+    dwell_ledger_init(thread);
+    dwell_barrier();
+    record->root = root;
+    dwell_self.thread = thread;
+    dwell_self.generation = dwell_process_generation;
+    return thread;
+}
+
+void dwell_thread_finish(struct dwell_thread *thread)
+{
+    dwell_calls_settle(thread);
+    read_name(thread->record);
+    thread->record->flags |= DWELL_THREAD_ENDED;
+}
+
+/* Other keys' destructors may run instrumented code, so this one asks to be called again until
+ * the last round. Calls that come even later are still counted. */
+static void on_thread_end(void *value)
+{
+    struct dwell_thread *thread = dwell_thread_existing();
+    if (!thread)
+        return;
+    if (thread->destructor_rounds++ == 0)
+        dwell_calls_abandon_all(thread);
+    if (thread->destructor_rounds < PTHREAD_DESTRUCTOR_ITERATIONS - 1) {
+        pthread_setspecific(end_key, value);
+        return;
+    }
+    dwell_sampler_stop(thread);
+    dwell_thread_finish(thread);
+}
+
+void dwell_thread_watch_ends(void)
+{
+    if (!has_end_key)
+        has_end_key = pthread_key_create(&end_key, on_thread_end) == 0;
+}
+
+static void attach_and_sample(void)
+{
+    struct dwell_thread *thread = dwell_thread_attach((uint32_t)dwell_syscall(SYS_gettid), 0);
+    if (!thread) {
+        dwell_output_note_loss(DWELL_LOSS_MEMORY);
+        return;
+    }
+    read_name(thread->record);
+    dwell_sampler_start(thread);
+}
+
+static void start_with_libc(void)
+{
+    int saved_errno = errno;
+    uint64_t signals = dwell_lock();
+    dwell_process_start();
+    dwell_unlock(signals);
+    if (dwell_process.state == DWELL_RECORDING) {
+        /* This may call the program's malloc, so the lock is not held. */
+        if (has_end_key)
+            pthread_setspecific(end_key, &end_key);
+        signals = dwell_lock();
+        if (!dwell_thread_existing())
+            attach_and_sample();
+        dwell_unlock(signals);
+    }
+    errno = saved_errno;
+}
+
+struct dwell_thread *dwell_thread_start(void)
+{
+    if (dwell_process.state == DWELL_FAILED)
+        return NULL;
+    /* An ifunc resolver runs before libc is ready. */
+    if (!dwell_process_generation && (!environ || !dwell_arch_has_thread_storage()))
+        return NULL;
+    if (dwell_self.starting)
+        return NULL;
+    uint64_t signals = dwell_signals_block();
+    dwell_self.starting = true;
+    dwell_arch_call_preserving(start_with_libc);
+    dwell_self.starting = false;
+    struct dwell_thread *thread = dwell_thread_existing();
+    if (thread)
+        dwell_ledger_resume(thread);
+    dwell_signals_restore(signals);
+    return thread;
+}

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: MIT
+ * What the runtime keeps for each thread, and its start and end. */
+#ifndef DWELL_THREAD_H
+#define DWELL_THREAD_H
+
+#include "ancestry.h"
+#include "ledger.h"
+#include "process.h"
+#include "sampler.h"
+#include "table.h"
+
+struct dwell_thread {
+    struct dwell_thread_record *record;
+    struct dwell_ledger ledger;
+    struct dwell_real_stack real_stack;
+    struct dwell_sampler sampler;
+    struct dwell_table samples;
+    struct dwell_chunk *sample_chunk;
+    struct dwell_chunk *edge_chunk;
+    uint32_t merged_walks;
+    uint32_t destructor_rounds;
+};
+
+/* The thread-local part is small, so that the runtime can be loaded by dlopen. */
+struct dwell_self {
+    struct dwell_frame *top;
+    uint64_t tick; /* the tick word as last seen */
+    struct dwell_table edges;
+    struct dwell_thread *thread;
+    uint32_t generation; /* of the process that `thread` belongs to */
+    uint16_t lock_depth;
+    bool starting;
+};
+
+/* A value that the tick word never has. */
+#define DWELL_NO_TICK UINT64_MAX
+
+extern __thread struct dwell_self dwell_self __attribute__((visibility("hidden")));
+
+/* Starts recording the calling thread, and its process. Null if that cannot be done now. */
+struct dwell_thread *dwell_thread_start(void);
+
+/* Gives the calling thread an empty tree and stack, with no sampling. Needs the lock. */
+struct dwell_thread *dwell_thread_attach(uint32_t tid, enum dwell_thread_flag flags);
+
+/* Has the end of each thread noticed. Calls libc. */
+void dwell_thread_watch_ends(void);
+
+/* Brings the record of the calling thread up to date, as its last. */
+void dwell_thread_finish(struct dwell_thread *thread);
+
+/* The calling thread, if it is being recorded. */
+DWELL_INLINE struct dwell_thread *dwell_thread_existing(void)
+{
+    if (dwell_unlikely(dwell_process.state != DWELL_RECORDING))
+        return NULL;
+    return dwell_likely(dwell_self.generation == dwell_process_generation) ? dwell_self.thread : NULL;
+}
+
+#endif

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: MIT
+ * A thread's calling-context tree; struct dwell_edge describes its shape. */
+#ifndef DWELL_TREE_H
+#define DWELL_TREE_H
+
+#include "stack.h"
+
+/* An edge's variant is its distance on the stack, a multiple of 8, or one of these. With any of
+ * them the fast path does not find the edge. */
+enum dwell_variant {
+    DWELL_VARIANT_TIMED = 1, /* added to any other */
+    DWELL_VARIANT_TAIL = 2,
+    DWELL_VARIANT_UNVOUCHED = 4,
+};
+
+/* Forgets how many contexts a parent process had. */
+void dwell_tree_reset(void);
+
+struct dwell_edge *dwell_tree_create_root(struct dwell_thread *thread);
+
+/* The edge for a call, made if need be; null without memory. */
+struct dwell_edge *dwell_tree_add(struct dwell_thread *thread, const struct dwell_call *call,
+                                  struct dwell_edge *from, uint64_t variant, uint16_t flags);
+
+/* A new edge to `node`, or a new node if that is null. It is not in the table yet. */
+struct dwell_edge *dwell_tree_create_edge(struct dwell_thread *thread, const struct dwell_call *call,
+                                          struct dwell_edge *parent, struct dwell_edge *node,
+                                          uint16_t flags);
+
+/* Puts `edge`, which may be null, in the table and returns it. */
+struct dwell_edge *dwell_tree_list(struct dwell_edge *edge, uint64_t key, uint64_t variant);
+
+/* Notes that the call of mcount at `site` need not be recorded; see dwell_fast_is_twin. */
+void dwell_tree_add_twin(uintptr_t site);
+
+/* A context is a random 64-bit number, so keys are as good as unique. */
+DWELL_INLINE uint64_t dwell_tree_key(const struct dwell_edge *from, uintptr_t function)
+{
+    return from->context + function;
+}
+
+DWELL_INLINE uint64_t dwell_tree_distance(uint64_t caller_position, uint64_t position)
+{
+    return (caller_position - position) & ~(uint64_t)DWELL_FRAME_FLAGS;
+}
+
+/* Finds an edge whether it is timed or not. */
+DWELL_INLINE struct dwell_edge *dwell_tree_find(const struct dwell_edge *from, uintptr_t function,
+                                                uint64_t variant)
+{
+    struct dwell_entry *entry = dwell_table_first(&dwell_self.edges, dwell_tree_key(from, function));
+    while (entry && (entry->variant ^ variant) > DWELL_VARIANT_TIMED)
+        entry = dwell_table_next(entry);
+    return (struct dwell_edge *)entry;
+}
+
+#endif
