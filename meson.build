@@ -13,3 +13,4 @@ add_project_arguments(
 public_include = include_directories('include')
 
 subdir('runtime')
+subdir('tools')

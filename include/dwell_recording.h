@@ -121,13 +121,14 @@ struct dwell_thread_record {
 enum dwell_frame_flag {
     DWELL_FRAME_TIMED = 1,
     DWELL_FRAME_LEAVING = 2,  /* the function has left by a tail call */
-    DWELL_FRAME_BOUNDARY = 4, /* the first or last slot of a chunk */
+    DWELL_FRAME_BOUNDARY = 4, /* the first or last place of a chunk */
     DWELL_FRAME_FLAGS = 7,
 };
 
-/* A slot of a thread's shadow stack. Slots above the top have position zero. */
+/* A place on a thread's shadow stack. Places above the top have position zero. */
 struct dwell_frame {
     uint64_t position; /* commit; an address on the real stack, with enum dwell_frame_flag */
+    DWELL_REFERENCE(struct dwell_slot, slots); /* private */
     DWELL_REFERENCE(struct dwell_edge, edge);
     uint64_t return_address;
     union {
@@ -136,6 +137,7 @@ struct dwell_frame {
     };
     uint64_t started_ns;
     DWELL_REFERENCE(struct dwell_edge, outer_owner);
+    uint64_t padding;
 };
 
 /* What every record in one of the runtime's hash tables starts with; private. */
@@ -150,6 +152,10 @@ enum dwell_hook_kind {
     DWELL_HOOK_CYG,
     DWELL_HOOK_FENTRY,
     DWELL_HOOK_MCOUNT,
+    /* Expanded hooks of functions that call nothing, and usually have no frame. Samples in them
+     * name the edge of their caller. */
+    DWELL_HOOK_LEAF,
+    DWELL_HOOK_TINY,
 };
 
 enum dwell_edge_flag {
@@ -179,12 +185,12 @@ enum dwell_edge_flag {
 struct dwell_edge {
     struct dwell_entry entry;
     uint64_t calls;
-    uint64_t context;  /* private */
+    DWELL_REFERENCE(struct dwell_slot, slots); /* private */
     uint64_t function; /* an address inside the callee */
+    uint64_t context;  /* private */
     uint64_t site;     /* where the entry hook returned to: in the host, if the callee is inlined */
     DWELL_REFERENCE(struct dwell_edge, parent);
     DWELL_REFERENCE(struct dwell_edge, node); /* commit */
-    uint64_t wait_ns;                         /* time off the CPU with this edge on top */
     union {
         struct {
             uint64_t pool_ns;
@@ -210,20 +216,20 @@ struct dwell_edge {
     uint16_t depth;      /* private */
     uint16_t module;     /* of `function`; zero if unknown */
     uint16_t site_module;
-    uint16_t flags; /* enum dwell_edge_flag */
+    uint16_t slot; /* private */
+    uint8_t flags; /* enum dwell_edge_flag */
     uint8_t hook;   /* enum dwell_hook_kind */
-    uint8_t padding;
 };
 
-/* Samples that agree in where they fell. */
+/* Samples, and waits, that agree in where they fell. */
 struct dwell_sample {
     struct dwell_entry entry;
     DWELL_REFERENCE(struct dwell_edge, edge);  /* commit */
     DWELL_REFERENCE(struct dwell_edge, base);  /* the innermost edge that is not merged */
     DWELL_REFERENCE(struct dwell_edge, owner); /* whose pool they fell in */
-    uint64_t address;                          /* zero inside the runtime */
+    uint64_t address;                          /* zero for samples inside the runtime, and for waits that a hook found */
     uint64_t cpu_ns;                           /* the CPU time that they stand for */
-    uint64_t wait_ns; /* waiting under a merged edge, which alone does not name its base */
+    uint64_t wait_ns;
     uint32_t count;
     uint32_t module;
 };
@@ -232,7 +238,7 @@ _Static_assert(sizeof(struct dwell_header) == 1024, "header layout");
 _Static_assert(sizeof(struct dwell_chunk) == 64, "chunk layout");
 _Static_assert(sizeof(struct dwell_module) == 112, "module layout");
 _Static_assert(sizeof(struct dwell_thread_record) == 128, "thread layout");
-_Static_assert(sizeof(struct dwell_frame) == 48, "frame layout");
+_Static_assert(sizeof(struct dwell_frame) == 64, "frame layout");
 _Static_assert(sizeof(struct dwell_edge) == 128, "edge layout");
 _Static_assert(sizeof(struct dwell_sample) == 80, "sample layout");
 

@@ -51,7 +51,6 @@ struct dwell_hook_costs dwell_calibrate(void)
         keep_least(&costs.counted_ps, time_calls(thread, &edge));
     }
     costs.timed_outside_ps = timed_ps > costs.timed_inside_ps ? timed_ps - costs.timed_inside_ps : 0;
-    dwell_self.generation = 0;
-    dwell_self.tick = DWELL_NO_TICK;
+    dwell_thread_detach();
     return costs;
 }

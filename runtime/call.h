@@ -6,6 +6,12 @@
 
 #include "dwell_recording.h"
 
+/* Where a hook looks for its edge among the caller's slots; see slots.h. */
+struct dwell_slot_key {
+    uint64_t tag; /* without the distance; zero if the hook uses no slots */
+    uint32_t index;
+};
+
 /* What an entry hook knows. */
 struct dwell_call {
     enum dwell_hook_kind hook;
@@ -15,13 +21,14 @@ struct dwell_call {
      * address lies. */
     uintptr_t position;
     uintptr_t return_address;
+    struct dwell_slot_key key;
     uintptr_t caller_position; /* by the frame pointer, for mcount; true if the caller has one */
 };
 
 /* Who made a call. */
 struct dwell_caller {
     struct dwell_frame *frame; /* frames above it are dead */
-    uint16_t edge_flags;       /* DWELL_EDGE_SHARES_FRAME, DWELL_EDGE_TAIL */
+    uint8_t edge_flags;       /* DWELL_EDGE_SHARES_FRAME, DWELL_EDGE_TAIL */
     bool is_certain;
     bool by_signal;            /* on the alternate stack, where distances vouch for nothing */
 };

@@ -11,29 +11,43 @@ struct pass {
     enum { UNSETTLED, HOLDING, NESTED } ledger;
 };
 
-DWELL_INLINE void settle(struct pass *pass)
+/* Charges the time since the last charge; any waiting goes to `frame`. */
+DWELL_INLINE void settle_on(struct pass *pass, struct dwell_frame *frame)
 {
-    if (pass->ledger != UNSETTLED)
-        return;
     struct dwell_thread *thread = pass->thread;
     pass->ledger = dwell_ledger_open(&thread->ledger, (uintptr_t)__builtin_dwarf_cfa()) ? HOLDING : NESTED;
     if (pass->ledger == NESTED)
         return;
-    struct dwell_frame *top = dwell_frame_at(dwell_self.top);
-    uint64_t chosen_wait = dwell_ledger_charge(thread, top);
+    uint64_t chosen_wait = dwell_ledger_charge(thread, frame);
     if (dwell_unlikely(chosen_wait))
-        dwell_timing_note_wait(top->edge, chosen_wait);
+        dwell_timing_note_wait(frame->edge, chosen_wait);
 }
 
-/* A tick since the last hook may mean that the function on top has waited. */
+DWELL_INLINE void settle(struct pass *pass)
+{
+    if (pass->ledger == UNSETTLED)
+        settle_on(pass, dwell_frame_at(dwell_self.top));
+}
+
+/* A tick since the last hook may mean that the thread has waited. */
+DWELL_INLINE bool take_tick(void)
+{
+    const volatile uint64_t *tick_word = dwell_process.tick_word;
+    if (dwell_likely(tick_word && *tick_word == dwell_self.tick))
+        return false;
+    dwell_self.tick = tick_word ? *tick_word : DWELL_NO_TICK;
+    return true;
+}
+
 DWELL_INLINE struct pass begin(struct dwell_thread *thread)
 {
     struct pass pass = {.thread = thread};
-    const volatile uint64_t *tick_word = dwell_process.tick_word;
-    if (dwell_unlikely(!tick_word || *tick_word != dwell_self.tick)) {
-        dwell_self.tick = tick_word ? *tick_word : DWELL_NO_TICK;
+    if (take_tick())
         settle(&pass);
-    }
+    /* Fast paths fail as long as a boundary is on top. */
+    const struct dwell_frame *top = dwell_self.top;
+    if (dwell_unlikely(top->position == DWELL_FRAME_BOUNDARY))
+        dwell_self.top = top->link;
     return pass;
 }
 
@@ -56,8 +70,8 @@ DWELL_INLINE void resume_time(const struct pass *pass)
         dwell_ledger_resume(pass->thread);
 }
 
-/* Pops the top slot. `late_flag` is DWELL_EDGE_LATE_EXIT if its call ended unseen. */
-DWELL_INLINE void pop(struct pass *pass, uint16_t late_flag)
+/* Pops the top place. `late_flag` is DWELL_EDGE_LATE_EXIT if its call ended unseen. */
+DWELL_INLINE void pop(struct pass *pass, uint8_t late_flag)
 {
     struct dwell_frame *top = dwell_self.top;
     uint64_t position = top->position;
@@ -75,14 +89,14 @@ DWELL_INLINE void pop(struct pass *pass, uint16_t late_flag)
 }
 
 /* Holes right above `frame` stay: they belong to a hook that a signal has interrupted. */
-DWELL_INLINE void pop_frames_above(struct pass *pass, const struct dwell_frame *frame)
+DWELL_INLINE void pop_frames_above(struct pass *pass, const struct dwell_frame *frame, uint8_t late_flag)
 {
     for (const struct dwell_frame *top;
          (top = dwell_frame_at(dwell_self.top)) != frame && !dwell_frame_is_root(top);)
-        pop(pass, DWELL_EDGE_LATE_EXIT);
+        pop(pass, late_flag);
 }
 
-DWELL_INLINE void pop_slots_above(struct pass *pass, const struct dwell_frame *frame)
+DWELL_INLINE void pop_places_above(struct pass *pass, const struct dwell_frame *frame)
 {
     while (dwell_self.top != frame && !dwell_frame_is_root(dwell_self.top))
         pop(pass, DWELL_EDGE_LATE_EXIT);
@@ -96,17 +110,19 @@ DWELL_INLINE void push(struct pass *pass, struct dwell_edge *edge, const struct 
         settle(pass);
         timed = dwell_timing_begin_call(edge);
     }
-    struct dwell_frame *slot = dwell_stack_next_slot(record);
-    if (dwell_unlikely(!slot)) {
+    if (!timed && (call->hook == DWELL_HOOK_LEAF || call->hook == DWELL_HOOK_TINY))
+        return;
+    struct dwell_frame *place = dwell_stack_next_place(record);
+    if (dwell_unlikely(!place)) {
         dwell_output_note_loss(DWELL_LOSS_MEMORY);
         return;
     }
-    dwell_stack_push_at(slot, edge, call->position, &call->return_address);
+    dwell_stack_push_at(place, edge, call->position, &call->return_address);
     if (timed) {
-        slot->started_ns = record->stamp_ns;
-        slot->outer_owner = record->owner;
+        place->started_ns = record->stamp_ns;
+        place->outer_owner = record->owner;
         dwell_barrier();
-        slot->position = call->position | DWELL_FRAME_TIMED;
+        place->position = call->position | DWELL_FRAME_TIMED;
         dwell_barrier();
         record->owner = edge;
     }
@@ -144,7 +160,7 @@ static void retract_twin(struct pass *pass, const struct dwell_frame *frame)
     struct dwell_edge *edge = frame->edge;
     dwell_tree_add_twin(edge->site);
     edge->calls--;
-    pop_slots_above(pass, frame);
+    pop_places_above(pass, frame);
     pop(pass, 0);
 }
 
@@ -184,12 +200,14 @@ DWELL_HOOK_CODE void dwell_calls_enter(const struct dwell_call *call)
     }
     if (dwell_likely(edge)) {
         dwell_arch_increment(&edge->calls);
+        if (call->key.tag && !(edge->entry.variant & DWELL_VARIANT_TIMED))
+            dwell_slots_remember(&thread->slots, &caller, call, edge);
         if (caller.edge_flags & DWELL_EDGE_TAIL) {
-            /* The callee takes over its caller's slot, as it has on the real stack. */
-            pop_slots_above(&pass, caller.frame);
+            /* The callee takes over its caller's place, as it has on the real stack. */
+            pop_places_above(&pass, caller.frame);
             pop(&pass, call->hook == DWELL_HOOK_MCOUNT ? DWELL_EDGE_LATE_EXIT : 0);
         } else {
-            pop_frames_above(&pass, caller.frame);
+            pop_frames_above(&pass, caller.frame, DWELL_EDGE_LATE_EXIT);
         }
         push(&pass, edge, call);
     }
@@ -200,12 +218,16 @@ DWELL_HOOK_CODE void dwell_calls_enter(const struct dwell_call *call)
 DWELL_INLINE void leave(struct dwell_thread *thread, struct dwell_frame *frame, uintptr_t tail_target)
 {
     struct pass pass = begin(thread);
-    if (dwell_likely(!dwell_frame_is_root(frame))) {
-        pop_slots_above(&pass, frame);
-        if (tail_target)
-            dwell_frame_mark_leaving(frame, tail_target);
-        else
+    if (dwell_likely(frame)) {
+        pop_places_above(&pass, frame);
+        if (!tail_target) {
             pop(&pass, 0);
+        } else {
+            dwell_frame_mark_leaving(frame, tail_target);
+            /* If the target has no hooks, the poll after the call is what ends the timing. */
+            if (frame->position & DWELL_FRAME_TIMED)
+                dwell_self.tick = DWELL_NO_TICK;
+        }
     }
     end(&pass);
 }
@@ -216,9 +238,11 @@ DWELL_HOOK_CODE void dwell_calls_return(uintptr_t position, uintptr_t tail_targe
     if (dwell_unlikely(!thread))
         return;
     struct dwell_frame *frame = dwell_frame_at(dwell_self.top);
-    while (dwell_frame_position(frame) != position && !dwell_frame_is_root(frame))
+    while (dwell_frame_position(frame) < position ||
+           (dwell_frame_position(frame) > position &&
+            dwell_ancestry_is_alternate(&thread->real_stack, dwell_frame_position(frame))))
         frame = dwell_frame_below(frame);
-    leave(thread, frame, tail_target);
+    leave(thread, dwell_frame_position(frame) == position ? frame : NULL, tail_target);
 }
 
 DWELL_HOOK_CODE void dwell_calls_exit(uintptr_t function, uintptr_t position)
@@ -232,10 +256,31 @@ DWELL_HOOK_CODE void dwell_calls_exit(uintptr_t function, uintptr_t position)
     while ((frame->edge->function != function || dwell_frame_position(frame) + SLACK < position) &&
            !dwell_frame_is_root(frame))
         frame = dwell_frame_below(frame);
-    leave(thread, frame, 0);
+    leave(thread, dwell_frame_is_root(frame) ? NULL : frame, 0);
 }
 
-void dwell_calls_inherit(struct dwell_thread *thread, const struct dwell_call *call, uint16_t edge_flags)
+DWELL_HOOK_CODE void dwell_calls_poll(uintptr_t position, uintptr_t return_address)
+{
+    struct dwell_thread *thread = dwell_thread_existing();
+    if (!thread) {
+        /* In the child of a raw clone, the old stack is the parent's. */
+        dwell_thread_detach();
+        return;
+    }
+    struct dwell_frame *top = dwell_frame_at(dwell_self.top), *live = top;
+    const struct dwell_frame *callee = NULL;
+    for (; dwell_frame_position(live) <= position; live = dwell_frame_below(live))
+        callee = live;
+    /* Dead frames are from this very call, or else they were dead all through it. */
+    bool just_ended = callee && callee->return_address == return_address;
+    struct pass pass = {.thread = thread};
+    if (take_tick() || (callee && !just_ended && (top->position & DWELL_FRAME_TIMED)))
+        settle_on(&pass, just_ended ? top : live);
+    pop_frames_above(&pass, live, just_ended ? 0 : DWELL_EDGE_LATE_EXIT);
+    end(&pass);
+}
+
+void dwell_calls_inherit(struct dwell_thread *thread, const struct dwell_call *call, uint8_t edge_flags)
 {
     struct pass pass = begin(thread);
     pause_time(&pass);
@@ -250,7 +295,7 @@ void dwell_calls_inherit(struct dwell_thread *thread, const struct dwell_call *c
 void dwell_calls_abandon_all(struct dwell_thread *thread)
 {
     struct pass pass = begin(thread);
-    pop_slots_above(&pass, NULL);
+    pop_places_above(&pass, NULL);
     end(&pass);
 }
 

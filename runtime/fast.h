@@ -3,9 +3,7 @@
  * The common case of every hook: an untimed call along a known edge. Each function returns false,
  * having changed nothing, for any other case; calls.h then deals with it.
  *
- * An edge is known by its caller's context, its callee, and the distance between their positions
- * on the real stack. A frame that longjmp or an exception left behind lies at another distance
- * than a live caller would, so one lookup both finds the edge and vouches for the caller. */
+ * `dwell compile` expands the same steps into the program's own code. */
 #ifndef DWELL_FAST_H
 #define DWELL_FAST_H
 
@@ -20,14 +18,13 @@ DWELL_INLINE bool dwell_fast_is_open(void)
     return dwell_likely(tick_word) && dwell_likely(*tick_word == dwell_self.tick);
 }
 
-DWELL_INLINE bool dwell_fast_enter(uintptr_t function, uintptr_t position,
+DWELL_INLINE bool dwell_fast_enter(struct dwell_slot_key key, uintptr_t position,
                                    const uintptr_t *return_address)
 {
     if (!dwell_fast_is_open())
         return false;
     struct dwell_frame *top = dwell_self.top;
-    struct dwell_edge *edge = (struct dwell_edge *)dwell_table_find(
-        &dwell_self.edges, dwell_tree_key(top->edge, function), &top->position, position);
+    struct dwell_edge *edge = dwell_slots_find(top, key, position);
     if (dwell_unlikely(!edge) || dwell_unlikely(top[1].position))
         return false;
     dwell_arch_increment(&edge->calls);

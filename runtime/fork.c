@@ -15,7 +15,7 @@ struct snapshot {
     size_t count;
     struct {
         struct dwell_call call;
-        uint16_t edge_flags;
+        uint8_t edge_flags;
     } frames[];
 };
 
@@ -59,6 +59,7 @@ static void start_child(void)
     dwell_process.tick_word = NULL;
     dwell_process.state = DWELL_NOT_STARTED;
     dwell_process.lock = 0;
+    dwell_thread_detach();
     struct dwell_thread *thread = snapshot ? dwell_thread_start() : NULL;
     for (size_t i = thread ? snapshot->count : 0; i--;)
         dwell_calls_inherit(thread, &snapshot->frames[i].call, snapshot->frames[i].edge_flags);

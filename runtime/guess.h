@@ -11,7 +11,7 @@
 DWELL_INLINE bool dwell_guess_starts_at(uintptr_t start, uintptr_t site, enum dwell_hook_kind hook)
 {
     enum { BEFORE_FENTRY = 12, BEFORE_MCOUNT = 48 };
-    return site - start - 1 < (hook == DWELL_HOOK_FENTRY ? BEFORE_FENTRY : BEFORE_MCOUNT);
+    return site - start - 1 < (hook == DWELL_HOOK_MCOUNT ? BEFORE_MCOUNT : BEFORE_FENTRY);
 }
 
 /* A call that takes the place of `frame` is either its tail call or its caller's next call. */

@@ -76,7 +76,7 @@ static void relax(struct dwell_ledger *ledger)
     ledger->adjusted_ns = ledger->clock.ns;
 }
 
-uint64_t dwell_ledger_check(struct dwell_thread *thread, struct dwell_frame *frame)
+uint64_t dwell_ledger_check(struct dwell_thread *thread, struct dwell_frame *frame, uintptr_t address)
 {
     struct dwell_ledger *ledger = &thread->ledger;
     struct dwell_thread_record *record = thread->record;
@@ -94,7 +94,7 @@ uint64_t dwell_ledger_check(struct dwell_thread *thread, struct dwell_frame *fra
     relax(ledger);
     bool chose_to_wait = false;
     if (wait) {
-        dwell_samples_add_wait(thread, frame, wait);
+        dwell_samples_add_wait(thread, frame, address, wait);
         chose_to_wait = adapt_to_wait(ledger, wait);
         /* Should this have been interrupted, the next check finds out. */
         uint64_t more = least(excess(dwell_clock_now(&ledger->clock), record->stamp_ns), LONGEST_CHECK_NS);
@@ -123,7 +123,7 @@ uint64_t dwell_ledger_charge(struct dwell_thread *thread, struct dwell_frame *fr
     if (dwell_likely(charge_unchecked(thread, &thread->record->owner->pool_ns)))
         return 0;
     dwell_sampler_watch(thread);
-    return dwell_ledger_check(thread, frame);
+    return dwell_ledger_check(thread, frame, 0);
 }
 
 void dwell_ledger_resume(struct dwell_thread *thread)

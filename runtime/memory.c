@@ -12,28 +12,46 @@ struct arena {
     _Alignas(ALIGNMENT) char bytes[ARENA_SIZE - ALIGNMENT];
 };
 
-static struct arena *current;
+struct source {
+    struct arena *current;
+    bool is_inherited;
+};
 
-static void *map(size_t size)
+static void *map(const struct source *source, size_t size)
 {
-    return dwell_system_map(size, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *memory = dwell_system_map(size, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory && !source->is_inherited)
+        dwell_syscall(SYS_madvise, memory, size, MADV_WIPEONFORK);
+    return memory;
 }
 
-void *dwell_memory_take(size_t size)
+static void *take(struct source *source, size_t size)
 {
     if (size >= LARGE)
-        return map(size);
+        return map(source, size);
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    struct arena *arena = __atomic_load_n(&current, __ATOMIC_ACQUIRE);
+    struct arena *arena = __atomic_load_n(&source->current, __ATOMIC_ACQUIRE);
     if (arena) {
         size_t offset = __atomic_fetch_add(&arena->taken, size, __ATOMIC_RELAXED);
         if (offset + size <= sizeof arena->bytes)
             return arena->bytes + offset;
     }
     /* Of two threads that get here at once, one wastes some address space. */
-    if (!(arena = map(sizeof *arena)))
+    if (!(arena = map(source, sizeof *arena)))
         return NULL;
     arena->taken = size;
-    __atomic_store_n(&current, arena, __ATOMIC_RELEASE);
+    __atomic_store_n(&source->current, arena, __ATOMIC_RELEASE);
     return arena->bytes;
+}
+
+void *dwell_memory_take(size_t size)
+{
+    static struct source source = {.is_inherited = true};
+    return take(&source, size);
+}
+
+void *dwell_memory_take_uninherited(size_t size)
+{
+    static struct source source;
+    return take(&source, size);
 }

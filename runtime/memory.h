@@ -9,4 +9,7 @@
  * in a signal handler. */
 void *dwell_memory_take(size_t size);
 
+/* The same, but it is zeroed again in the child of any kind of fork. */
+void *dwell_memory_take_uninherited(size_t size);
+
 #endif

@@ -35,7 +35,7 @@ static struct dwell_edge *caller_node(struct dwell_thread *thread, const struct 
 }
 
 static struct dwell_edge *create_between(struct dwell_thread *thread, const struct dwell_call *call,
-                                         struct dwell_edge *caller, uint16_t flags)
+                                         struct dwell_edge *caller, uint8_t flags)
 {
     struct dwell_edge *callee = node_for(thread, call);
     if (!caller || !callee)
@@ -44,7 +44,7 @@ static struct dwell_edge *create_between(struct dwell_thread *thread, const stru
 }
 
 struct dwell_edge *dwell_merged_shared_edge(struct dwell_thread *thread, const struct dwell_call *call,
-                                            const struct dwell_edge *from, uint16_t flags)
+                                            const struct dwell_edge *from, uint8_t flags)
 {
     struct dwell_edge *caller = caller_node(thread, from);
     if (!caller)
@@ -57,7 +57,7 @@ struct dwell_edge *dwell_merged_shared_edge(struct dwell_thread *thread, const s
 }
 
 struct dwell_edge *dwell_merged_create_edge(struct dwell_thread *thread, const struct dwell_call *call,
-                                            const struct dwell_edge *from, uint16_t flags)
+                                            const struct dwell_edge *from, uint8_t flags)
 {
     /* An edge from an ordinary context is listed under that, where find_arc would miss it. */
     if (!(from->flags & DWELL_EDGE_MERGED) && !dwell_merged_shared_edge(thread, call, from, flags))

@@ -7,7 +7,7 @@ runtime_args += cc.get_supported_arguments('-fno-tree-loop-distribute-patterns',
 runtime_sources = files(
   'ancestry.c', 'calibrate.c', 'calls.c', 'clock.c', 'cyg_hooks.c', 'file.c', 'fork.c', 'ledger.c',
   'lock.c', 'mappings.c', 'memory.c', 'merged.c', 'modules.c', 'output.c', 'process.c', 'run.c',
-  'sampler.c', 'samples.c', 'settings.c', 'signal_stack.c', 'stack.c', 'system.c', 'table.c',
+  'sampler.c', 'samples.c', 'settings.c', 'signal_stack.c', 'slots.c', 'stack.c', 'system.c', 'table.c',
   'text.c', 'thread.c', 'tree.c',
 )
 

@@ -80,9 +80,9 @@ static void take_sample(struct dwell_thread *thread, const ucontext_t *context)
     dwell_ledger_close(ledger);
     struct dwell_frame *frame =
         dwell_ancestry_find_running(&thread->real_stack, dwell_arch_interrupted_stack(context));
-    dwell_ledger_check(thread, frame);
-    dwell_samples_add(thread, frame, address_to_record(dwell_arch_interrupted_address(context)),
-                      weigh(&thread->sampler, ledger->cpu_ns));
+    uintptr_t address = dwell_arch_interrupted_address(context);
+    dwell_ledger_check(thread, frame, address);
+    dwell_samples_add(thread, frame, address_to_record(address), weigh(&thread->sampler, ledger->cpu_ns));
     dwell_ledger_resume(thread);
 }
 

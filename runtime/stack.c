@@ -4,26 +4,32 @@
 #include "output.h"
 
 /* Most threads stay shallow. Calls across a boundary are slow, so later chunks are large. */
-enum { FIRST_SLOTS = 24, MAIN_SLOTS = 256, LATER_SLOTS = 1024 };
+enum { FIRST_PLACES = 20, MAIN_PLACES = 192, LATER_PLACES = 512 };
 
-/* Returns the first boundary. Every slot gets an edge, which the fast path reads unchecked. */
+static struct dwell_edge no_edge;
+
+struct dwell_frame dwell_no_frame = {.slots = dwell_no_slots, .edge = &no_edge};
+
+/* Returns the first boundary. Every place gets an edge and slots, which fast paths read unchecked. */
 static struct dwell_frame *create_chunk(struct dwell_thread_record *record, struct dwell_edge *root,
                                         size_t count, struct dwell_frame *below)
 {
-    struct dwell_frame *slots = dwell_output_chunk(DWELL_CHUNK_FRAMES, record, count * sizeof *slots);
-    if (!slots)
+    struct dwell_frame *places = dwell_output_chunk(DWELL_CHUNK_FRAMES, record, count * sizeof *places);
+    if (!places)
         return NULL;
-    for (size_t i = 0; i < count; i++)
-        slots[i].edge = root;
-    slots[0].position = slots[count - 1].position = DWELL_FRAME_BOUNDARY;
-    slots[0].link = below;
-    return slots;
+    for (size_t i = 0; i < count; i++) {
+        places[i].edge = root;
+        places[i].slots = dwell_no_slots;
+    }
+    places[0].position = places[count - 1].position = DWELL_FRAME_BOUNDARY;
+    places[0].link = below;
+    return places;
 }
 
 bool dwell_stack_create(struct dwell_thread_record *record, struct dwell_edge *root)
 {
     bool is_main = record->tid == dwell_header->pid;
-    record->frames = create_chunk(record, root, is_main ? MAIN_SLOTS : FIRST_SLOTS, NULL);
+    record->frames = create_chunk(record, root, is_main ? MAIN_PLACES : FIRST_PLACES, NULL);
     if (!record->frames)
         return false;
     dwell_self.top = record->frames + 1;
@@ -34,6 +40,6 @@ bool dwell_stack_create(struct dwell_thread_record *record, struct dwell_edge *r
 struct dwell_frame *dwell_stack_cross(struct dwell_thread_record *record, struct dwell_frame *end)
 {
     if (!end->link)
-        end->link = create_chunk(record, record->root, LATER_SLOTS, end - 1);
+        end->link = create_chunk(record, record->root, LATER_PLACES, end - 1);
     return end->link ? end->link + 1 : NULL;
 }

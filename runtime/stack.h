@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT
  *
- * The shadow stack: a chain of chunks of frames, each with a boundary slot at both ends.
+ * The shadow stack: a chain of chunks of frames, each with a boundary place at both ends.
  *
  * A signal handler can run between any two instructions of a push or a pop. Both therefore pass
- * through a state where the top slot has no position: a hole. Handlers step over holes, and stack
+ * through a state where the top place has no position: a hole. Handlers step over holes, and stack
  * their own frames above them. */
 #ifndef DWELL_STACK_H
 #define DWELL_STACK_H
@@ -13,9 +13,12 @@
 /* The position of the frame that stands for all that is outside any instrumented function. */
 #define DWELL_ROOT_POSITION (UINT64_MAX & ~(uint64_t)DWELL_FRAME_FLAGS)
 
+/* The top of a thread that is not being recorded. No fast path accepts it. */
+extern struct dwell_frame dwell_no_frame;
+
 bool dwell_stack_create(struct dwell_thread_record *record, struct dwell_edge *root);
 
-/* The slot that follows the boundary `end`, in a chunk made on demand; null without memory. */
+/* The place that follows the boundary `end`, in a chunk made on demand; null without memory. */
 struct dwell_frame *dwell_stack_cross(struct dwell_thread_record *record, struct dwell_frame *end);
 
 /* Zero for a hole or a boundary. */
@@ -29,17 +32,17 @@ DWELL_INLINE bool dwell_frame_is_root(const struct dwell_frame *frame)
     return frame->position == DWELL_ROOT_POSITION;
 }
 
-DWELL_INLINE struct dwell_frame *dwell_slot_below(struct dwell_frame *slot)
+DWELL_INLINE struct dwell_frame *dwell_place_below(struct dwell_frame *place)
 {
-    return dwell_unlikely(slot->position == DWELL_FRAME_BOUNDARY) ? slot->link : slot - 1;
+    return dwell_unlikely(place->position == DWELL_FRAME_BOUNDARY) ? place->link : place - 1;
 }
 
-/* The nearest frame at or below `slot`. */
-DWELL_INLINE struct dwell_frame *dwell_frame_at(struct dwell_frame *slot)
+/* The nearest frame at or below `place`. */
+DWELL_INLINE struct dwell_frame *dwell_frame_at(struct dwell_frame *place)
 {
-    while (dwell_unlikely(!dwell_frame_position(slot)))
-        slot = dwell_slot_below(slot);
-    return slot;
+    while (dwell_unlikely(!dwell_frame_position(place)))
+        place = dwell_place_below(place);
+    return place;
 }
 
 /* The frame's caller. The root has none. */
@@ -48,26 +51,27 @@ DWELL_INLINE struct dwell_frame *dwell_frame_below(struct dwell_frame *frame)
     return dwell_frame_at(frame - 1);
 }
 
-/* The slot that the next push takes; null without memory. */
-DWELL_INLINE struct dwell_frame *dwell_stack_next_slot(struct dwell_thread_record *record)
+/* The place that the next push takes; null without memory. */
+DWELL_INLINE struct dwell_frame *dwell_stack_next_place(struct dwell_thread_record *record)
 {
-    struct dwell_frame *slot = dwell_self.top + 1;
-    if (dwell_unlikely(slot->position == DWELL_FRAME_BOUNDARY) &&
-        !(slot = dwell_stack_cross(record, slot)))
+    struct dwell_frame *place = dwell_self.top + 1;
+    if (dwell_unlikely(place->position == DWELL_FRAME_BOUNDARY) &&
+        !(place = dwell_stack_cross(record, place)))
         return NULL;
-    slot->position = 0;
-    return slot;
+    place->position = 0;
+    return place;
 }
 
-DWELL_INLINE void dwell_stack_push_at(struct dwell_frame *slot, struct dwell_edge *edge,
+DWELL_INLINE void dwell_stack_push_at(struct dwell_frame *place, struct dwell_edge *edge,
                                       uintptr_t position, const uintptr_t *return_address)
 {
-    dwell_self.top = slot;
+    dwell_self.top = place;
     dwell_barrier();
-    slot->edge = edge;
-    slot->return_address = *return_address;
+    place->edge = edge;
+    place->slots = edge->slots;
+    place->return_address = *return_address;
     dwell_barrier();
-    slot->position = position;
+    place->position = position;
 }
 
 DWELL_INLINE void dwell_stack_pop_to(struct dwell_frame *top, struct dwell_frame *below)

@@ -51,17 +51,6 @@ DWELL_INLINE struct dwell_entry *dwell_table_next(const struct dwell_entry *entr
     return dwell_table_search(entry->next, entry->key);
 }
 
-DWELL_INLINE struct dwell_entry *dwell_table_find(const struct dwell_table *table, uint64_t key,
-                                                  const uint64_t *from, uint64_t to)
-{
-    struct dwell_entry *entry = *dwell_table_bucket(table, key);
-    while (dwell_unlikely(entry->key != key) ||
-           dwell_unlikely(entry->variant != ((*(const volatile uint64_t *)from - to) & ~7ULL)))
-        if (!(entry = entry->next))
-            break;
-    return entry;
-}
-
 /* Spreads the bits of `value` over the whole word. */
 DWELL_INLINE uint64_t dwell_table_mix(uint64_t value)
 {

@@ -15,7 +15,9 @@
 #include "system.h"
 #include "tree.h"
 
-__thread struct dwell_self dwell_self = {.tick = DWELL_NO_TICK};
+static const uint64_t no_tick_word = ~DWELL_NO_TICK;
+
+__thread struct dwell_self dwell_self = {.top = &dwell_no_frame, .tick = DWELL_NO_TICK, .tick_word = &no_tick_word};
 
 static pthread_key_t end_key;
 static bool has_end_key;
@@ -25,10 +27,15 @@ static void read_name(struct dwell_thread_record *record)
     dwell_syscall(SYS_prctl, PR_GET_NAME, record->name);
 }
 
-struct dwell_thread *dwell_thread_attach(uint32_t tid, enum dwell_thread_flag flags)
+void dwell_thread_detach(void)
 {
     dwell_self.generation = 0;
+    dwell_self.top = &dwell_no_frame;
     dwell_self.tick = DWELL_NO_TICK;
+}
+
+struct dwell_thread *dwell_thread_attach(uint32_t tid, enum dwell_thread_flag flags)
+{
     struct dwell_thread *thread = dwell_memory_take(sizeof *thread);
     if (!thread || !dwell_table_init(&dwell_self.edges) ||
         !(thread->record = dwell_output_chunk(DWELL_CHUNK_THREAD, NULL, sizeof *thread->record)))
@@ -44,6 +51,8 @@ struct dwell_thread *dwell_thread_attach(uint32_t tid, enum dwell_thread_flag fl
     dwell_ledger_init(thread);
     dwell_barrier();
     record->root = root;
+    if (dwell_process.tick_word)
+        dwell_self.tick_word = dwell_process.tick_word;
     dwell_self.thread = thread;
     dwell_self.generation = dwell_process_generation;
     return thread;
@@ -88,6 +97,7 @@ static void attach_and_sample(void)
     }
     read_name(thread->record);
     dwell_sampler_start(thread);
+    dwell_ledger_resume(thread);
 }
 
 static void start_with_libc(void)
@@ -101,8 +111,7 @@ static void start_with_libc(void)
         if (has_end_key)
             pthread_setspecific(end_key, &end_key);
         signals = dwell_lock();
-        if (!dwell_thread_existing())
-            attach_and_sample();
+        attach_and_sample();
         dwell_unlock(signals);
     }
     errno = saved_errno;
@@ -118,12 +127,13 @@ struct dwell_thread *dwell_thread_start(void)
     if (dwell_self.starting)
         return NULL;
     uint64_t signals = dwell_signals_block();
+    /* A signal handler may have got here first. */
+    if (!dwell_thread_existing()) {
+    dwell_thread_detach();
     dwell_self.starting = true;
     dwell_arch_call_preserving(start_with_libc);
     dwell_self.starting = false;
-    struct dwell_thread *thread = dwell_thread_existing();
-    if (thread)
-        dwell_ledger_resume(thread);
+    }
     dwell_signals_restore(signals);
-    return thread;
+    return dwell_thread_existing();
 }

@@ -7,6 +7,7 @@
 #include "ledger.h"
 #include "process.h"
 #include "sampler.h"
+#include "slots.h"
 #include "table.h"
 
 struct dwell_thread {
@@ -14,6 +15,7 @@ struct dwell_thread {
     struct dwell_ledger ledger;
     struct dwell_real_stack real_stack;
     struct dwell_sampler sampler;
+    struct dwell_slot_supply slots;
     struct dwell_table samples;
     struct dwell_chunk *sample_chunk;
     struct dwell_chunk *edge_chunk;
@@ -25,6 +27,7 @@ struct dwell_thread {
 struct dwell_self {
     struct dwell_frame *top;
     uint64_t tick; /* the tick word as last seen */
+    const volatile uint64_t *tick_word; /* for expanded hooks; never null */
     struct dwell_table edges;
     struct dwell_thread *thread;
     uint32_t generation; /* of the process that `thread` belongs to */
@@ -35,13 +38,16 @@ struct dwell_self {
 /* A value that the tick word never has. */
 #define DWELL_NO_TICK UINT64_MAX
 
-extern __thread struct dwell_self dwell_self __attribute__((visibility("hidden")));
+extern __thread struct dwell_self dwell_self __asm__(DWELL_INLINE_STATE) DWELL_EXPORT;
 
 /* Starts recording the calling thread, and its process. Null if that cannot be done now. */
 struct dwell_thread *dwell_thread_start(void);
 
 /* Gives the calling thread an empty tree and stack, with no sampling. Needs the lock. */
 struct dwell_thread *dwell_thread_attach(uint32_t tid, enum dwell_thread_flag flags);
+
+/* Makes the calling thread one that is not being recorded. */
+void dwell_thread_detach(void);
 
 /* Has the end of each thread noticed. Calls libc. */
 void dwell_thread_watch_ends(void);

@@ -68,6 +68,7 @@ DWELL_INLINE void dwell_timing_note_wait(struct dwell_edge *edge, uint64_t wait_
     if (calls > edge->batch_left)
         edge->batch_left = calls < UINT16_MAX ? (uint16_t)calls : UINT16_MAX;
     edge->entry.variant |= DWELL_VARIANT_TIMED;
+    dwell_slots_forget(edge);
 }
 
 #endif

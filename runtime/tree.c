@@ -31,7 +31,7 @@ static bool take_one(uint64_t *count, uint64_t limit) // NOLINT(readability-non-
 
 struct dwell_edge *dwell_tree_create_edge(struct dwell_thread *thread, const struct dwell_call *call,
                                           struct dwell_edge *parent, struct dwell_edge *node,
-                                          uint16_t flags)
+                                          uint8_t flags)
 {
     struct dwell_edge *edge =
         dwell_output_record(&thread->edge_chunk, DWELL_CHUNK_EDGES, thread->record, sizeof *edge);
@@ -44,6 +44,7 @@ struct dwell_edge *dwell_tree_create_edge(struct dwell_thread *thread, const str
         edge->module = dwell_modules_identify(call->function);
         edge->site_module = dwell_modules_identify(call->site);
     }
+    edge->slots = dwell_no_slots;
     edge->parent = parent;
     edge->depth = parent ? parent->depth + 1 : 0;
     edge->flags = flags;
@@ -94,7 +95,7 @@ static struct dwell_edge *find_repeat(struct dwell_edge *anchor, uintptr_t funct
 
 /* The first edge from `parent` to the function; null past the cap, or without memory. */
 static struct dwell_edge *create_first(struct dwell_thread *thread, const struct dwell_call *call,
-                                       struct dwell_edge *parent, uint16_t flags)
+                                       struct dwell_edge *parent, uint8_t flags)
 {
     struct dwell_edge *anchor = NULL;
     if (path_has_arc(parent, parent->function, call->function)) {
@@ -118,7 +119,7 @@ static struct dwell_edge *create_first(struct dwell_thread *thread, const struct
 }
 
 /* Any edge with `key`. If there are enough of them, `*spare` is one that can take a new distance. */
-static struct dwell_edge *find_siblings(uint64_t key, uint16_t flags, struct dwell_edge **spare)
+static struct dwell_edge *find_siblings(uint64_t key, uint8_t flags, struct dwell_edge **spare)
 {
     struct dwell_entry *first = dwell_table_first(&dwell_self.edges, key);
     int count = 0;
@@ -142,7 +143,7 @@ struct dwell_edge *dwell_tree_list(struct dwell_edge *edge, uint64_t key, uint64
 }
 
 struct dwell_edge *dwell_tree_add(struct dwell_thread *thread, const struct dwell_call *call,
-                                  struct dwell_edge *from, uint64_t variant, uint16_t flags)
+                                  struct dwell_edge *from, uint64_t variant, uint8_t flags)
 {
     uint64_t key = dwell_tree_key(from, call->function);
     struct dwell_edge *spare = NULL;
@@ -159,6 +160,8 @@ struct dwell_edge *dwell_tree_add(struct dwell_thread *thread, const struct dwel
             edge = create_first(thread, call, from->node, flags);
         else if (!(sibling->flags & DWELL_EDGE_MERGED))
             edge = dwell_tree_create_edge(thread, call, from->node, sibling->node, flags);
+        if (edge && call->hook == DWELL_HOOK_TINY)
+            return dwell_tree_list(edge, key, variant);
         if (edge) {
             dwell_timing_init(edge);
             return dwell_tree_list(edge, key, variant | DWELL_VARIANT_TIMED);

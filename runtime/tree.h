@@ -5,8 +5,7 @@
 
 #include "stack.h"
 
-/* An edge's variant is its distance on the stack, a multiple of 8, or one of these. With any of
- * them the fast path does not find the edge. */
+/* An edge's variant is its distance on the stack, a multiple of 8, or one of these. */
 enum dwell_variant {
     DWELL_VARIANT_TIMED = 1, /* added to any other */
     DWELL_VARIANT_TAIL = 2,
@@ -20,12 +19,12 @@ struct dwell_edge *dwell_tree_create_root(struct dwell_thread *thread);
 
 /* The edge for a call, made if need be; null without memory. */
 struct dwell_edge *dwell_tree_add(struct dwell_thread *thread, const struct dwell_call *call,
-                                  struct dwell_edge *from, uint64_t variant, uint16_t flags);
+                                  struct dwell_edge *from, uint64_t variant, uint8_t flags);
 
 /* A new edge to `node`, or a new node if that is null. It is not in the table yet. */
 struct dwell_edge *dwell_tree_create_edge(struct dwell_thread *thread, const struct dwell_call *call,
                                           struct dwell_edge *parent, struct dwell_edge *node,
-                                          uint16_t flags);
+                                          uint8_t flags);
 
 /* Puts `edge`, which may be null, in the table and returns it. */
 struct dwell_edge *dwell_tree_list(struct dwell_edge *edge, uint64_t key, uint64_t variant);

@@ -15,6 +15,12 @@
 #define DWELL_ARCH_VDSO_CLOCK "__vdso_clock_gettime"
 #define DWELL_ARCH_SA_RESTORER 0x04000000
 
+/* For hooks whose callers expect every register to survive. */
+#define DWELL_KEEPS_REGISTERS __attribute__((no_caller_saved_registers, noinline))
+
+/* The caller's stack pointer: the word below it is the hook's return address. */
+#define DWELL_CALLER_STACK() ((const uintptr_t *)__builtin_dwarf_cfa())
+
 /* Returns the kernel's result: a negated errno on failure. */
 DWELL_INLINE long dwell_arch_syscall(long number, long a, long b, long c, long d, long e, long f)
 {

@@ -1,4 +1,4 @@
-runtime_sources += files('branches.c', 'cpu.c', 'pg_hooks.c', 'support.S')
+runtime_sources += files('branches.c', 'cpu.c', 'inline_hooks.c', 'pg_hooks.c', 'support.S')
 
 # The hooks of -pg run with vector registers live and with any stack alignment.
 runtime_args += ['-mgeneral-regs-only']

@@ -7,11 +7,6 @@
 #include "calls.h"
 #include "fast.h"
 
-#define DWELL_KEEPS_REGISTERS __attribute__((no_caller_saved_registers, noinline))
-
-/* The caller's stack pointer: the word below it is the hook's return address. */
-#define CALLER_STACK() ((const uintptr_t *)__builtin_dwarf_cfa())
-
 DWELL_INLINE struct dwell_call fentry_call(const uintptr_t *stack, uintptr_t site)
 {
     return (struct dwell_call){.hook = DWELL_HOOK_FENTRY,
@@ -27,14 +22,16 @@ DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS static void fentry_slowly(const uintptr_t 
     const uint8_t *next = (const uint8_t *)stack[-1];
     bool pops_r10 = next[0] == 0x41 && next[1] == 0x5a;
     struct dwell_call call = fentry_call(stack + pops_r10, stack[-1]);
+    if (!pops_r10)
+        call.key = dwell_slot_key_of(call.site);
     dwell_calls_enter(&call);
 }
 
 /* The first instruction of a function built with -mfentry. */
 DWELL_EXPORT DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS void __fentry__(void)
 {
-    const uintptr_t *stack = CALLER_STACK();
-    if (!dwell_fast_enter((uintptr_t)__builtin_return_address(0), (uintptr_t)stack, stack))
+    const uintptr_t *stack = DWELL_CALLER_STACK();
+    if (!dwell_fast_enter(dwell_slot_key_of((uintptr_t)__builtin_return_address(0)), (uintptr_t)stack, stack))
         fentry_slowly(stack);
 }
 
@@ -45,8 +42,8 @@ DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS static void return_slowly(const uintptr_t 
 
 DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS void dwell_x86_before_return(void)
 {
-    if (!dwell_fast_return((uintptr_t)CALLER_STACK()))
-        return_slowly(CALLER_STACK());
+    if (!dwell_fast_return((uintptr_t)DWELL_CALLER_STACK()))
+        return_slowly(DWELL_CALLER_STACK());
 }
 
 DWELL_INLINE uintptr_t direct_jump_target(const uint8_t *jump)
@@ -61,8 +58,8 @@ DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS static void direct_jump_slowly(const uintp
 
 DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS void dwell_x86_before_direct_jump(void)
 {
-    if (!dwell_fast_jump((uintptr_t)CALLER_STACK(), direct_jump_target(__builtin_return_address(0))))
-        direct_jump_slowly(CALLER_STACK());
+    if (!dwell_fast_jump((uintptr_t)DWELL_CALLER_STACK(), direct_jump_target(__builtin_return_address(0))))
+        direct_jump_slowly(DWELL_CALLER_STACK());
 }
 
 /* __return__ has saved the registers, in the order of their encoding. */

@@ -1,0 +1,11 @@
+#ifndef EXPAND_H
+#define EXPAND_H
+
+#include <glib.h>
+
+/* Takes the assembly that GCC makes with -mfentry -minstrument-return=call, and puts the runtime's
+ * fast paths in the place of its calls of the hooks. What it does not recognise stays as it is,
+ * and works through those calls. `text` is destroyed. */
+GString *expand_hooks(char *text);
+
+#endif

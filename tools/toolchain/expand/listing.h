@@ -1,0 +1,47 @@
+/* A file of GCC's x86-64 assembly, divided into the functions that have profiling hooks. */
+#ifndef LISTING_H
+#define LISTING_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum line_kind {
+    LINE_OTHER,
+    LINE_ENTRY_HOOK,
+    LINE_RETURN_HOOK, /* an exit hook before `ret` */
+    LINE_TAIL_HOOK,   /* an exit hook before anything else */
+    LINE_CALL,
+};
+
+struct line {
+    const char *text;
+    enum line_kind kind;
+    const char *target; /* of a call or tail call, as it is written */
+    struct listed_function *function;
+};
+
+struct listed_function {
+    guint number;
+    guint instructions;
+    bool keeps_calls; /* expanded hooks would break it */
+    bool is_weak;     /* the linker may drop or replace it */
+    bool makes_calls;
+    bool has_loop;
+    bool makes_tail_calls;
+    bool is_tail_called;
+    bool may_leave_unseen; /* by a tail call to code that has no hooks */
+};
+
+struct listing {
+    GArray *lines;         /* struct line */
+    GHashTable *functions; /* name -> struct listed_function */
+};
+
+/* Cuts `text`, which must outlive the result, into lines. */
+struct listing *listing_parse(char *text);
+void listing_free(struct listing *listing);
+
+/* The function that a line calls, if it is in this file and its hooks are expanded. */
+struct listed_function *listing_callee(const struct listing *listing, const struct line *line);
+
+#endif
