@@ -15,27 +15,30 @@
  * makes linkers and objcopy treat it as they treat debug information. */
 #define DWELL_INLINE_RANGES_SECTION ".debug_dwell_hooks"
 
+/* `dwell compile` defines this symbol in what it links, unless it was told which hooks to use. */
+#define DWELL_CHOSEN_HOOKS_MARK "dwell_chose_hooks"
+
 /* Each entry names a constant and gives its value; the runtime checks them against its types. */
-#define DWELL_INLINE_CONSTANTS(X)      \
-    X(DWELL_AT_STATE_TOP, 0)           \
-    X(DWELL_AT_STATE_TICK, 8)          \
-    X(DWELL_AT_STATE_TICK_WORD, 16)    \
-    X(DWELL_AT_FRAME_POSITION, 0)      \
-    X(DWELL_AT_FRAME_SLOTS, 8)         \
-    X(DWELL_AT_FRAME_EDGE, 16)         \
-    X(DWELL_AT_FRAME_RETURN, 24)       \
-    X(DWELL_FRAME_SIZE, 64)            \
-    X(DWELL_AT_EDGE_CALLS, 24)         \
-    X(DWELL_AT_EDGE_SLOTS, 32)         \
-    X(DWELL_AT_SLOT_TAG, 0)            \
-    X(DWELL_AT_SLOT_EDGE, 8)           \
-    X(DWELL_SLOT_SIZE, 16)             \
-    X(DWELL_SLOT_COUNT, 1024)          \
-    X(DWELL_TAIL_DISTANCE, 5)          \
-    X(DWELL_POLL_SIZE, 28) \
-    X(DWELL_ID_SHAPE_BITS, 2)          \
-    X(DWELL_SHAPE_CALLER, 0)           \
-    X(DWELL_SHAPE_LEAF, 1)             \
+#define DWELL_INLINE_CONSTANTS(X)   \
+    X(DWELL_AT_STATE_TOP, 0)        \
+    X(DWELL_AT_STATE_TICK, 8)       \
+    X(DWELL_AT_STATE_TICK_WORD, 16) \
+    X(DWELL_AT_FRAME_POSITION, 0)   \
+    X(DWELL_AT_FRAME_SLOTS, 8)      \
+    X(DWELL_AT_FRAME_EDGE, 16)      \
+    X(DWELL_AT_FRAME_RETURN, 24)    \
+    X(DWELL_FRAME_SIZE, 64)         \
+    X(DWELL_AT_EDGE_CALLS, 24)      \
+    X(DWELL_AT_EDGE_SLOTS, 32)      \
+    X(DWELL_AT_SLOT_TAG, 0)         \
+    X(DWELL_AT_SLOT_EDGE, 8)        \
+    X(DWELL_SLOT_SIZE, 16)          \
+    X(DWELL_SLOT_COUNT, 1024)       \
+    X(DWELL_TAIL_DISTANCE, 5)       \
+    X(DWELL_POLL_SIZE, 28)          \
+    X(DWELL_ID_SHAPE_BITS, 2)       \
+    X(DWELL_SHAPE_CALLER, 0)        \
+    X(DWELL_SHAPE_LEAF, 1)          \
     X(DWELL_SHAPE_TINY, 2)
 
 #define DWELL_INLINE_ENUMERATOR(name, value) name = (value),

@@ -161,10 +161,10 @@ enum dwell_hook_kind {
 enum dwell_edge_flag {
     DWELL_EDGE_SHARES_FRAME = 1, /* the callee runs in its caller's stack frame: it was inlined */
     DWELL_EDGE_TAIL = 2,         /* entered by a tail call */
-    DWELL_EDGE_LATE_EXIT = 4,    /* some timed calls ended unseen, and were closed at a later hook */
-    DWELL_EDGE_RECURSIVE = 8,    /* on a node: part of a folded recursion */
-    DWELL_EDGE_REPEAT = 16,      /* on a node: its arc occurs higher on its path too */
-    DWELL_EDGE_MERGED = 32,      /* leads to a merged node */
+    DWELL_EDGE_LATE_EXIT = 4, /* some timed calls ended unseen, and were closed at a later hook */
+    DWELL_EDGE_RECURSIVE = 8, /* on a node: part of a folded recursion */
+    DWELL_EDGE_REPEAT = 16,   /* on a node: its arc occurs higher on its path too */
+    DWELL_EDGE_MERGED = 32,   /* leads to a merged node */
 };
 
 /* The first calls of an edge meet cold caches and unbound symbols, so they are summed apart. */
@@ -186,9 +186,9 @@ struct dwell_edge {
     struct dwell_entry entry;
     uint64_t calls;
     DWELL_REFERENCE(struct dwell_slot, slots); /* private */
-    uint64_t function; /* an address inside the callee */
-    uint64_t context;  /* private */
-    uint64_t site;     /* where the entry hook returned to: in the host, if the callee is inlined */
+    uint64_t function;                         /* an address inside the callee */
+    uint64_t context;                          /* private */
+    uint64_t site; /* where the entry hook returned to: in the host, if the callee is inlined */
     DWELL_REFERENCE(struct dwell_edge, parent);
     DWELL_REFERENCE(struct dwell_edge, node); /* commit */
     union {
@@ -213,12 +213,12 @@ struct dwell_edge {
         uint32_t walk;          /* private */
     };
     uint16_t batch_left; /* private */
-    uint16_t depth;      /* private */
-    uint16_t module;     /* of `function`; zero if unknown */
+    uint16_t depth;
+    uint16_t module; /* of `function`; zero if unknown */
     uint16_t site_module;
     uint16_t slot; /* private */
     uint8_t flags; /* enum dwell_edge_flag */
-    uint8_t hook;   /* enum dwell_hook_kind */
+    uint8_t hook;  /* enum dwell_hook_kind */
 };
 
 /* Samples, and waits, that agree in where they fell. */
@@ -227,8 +227,8 @@ struct dwell_sample {
     DWELL_REFERENCE(struct dwell_edge, edge);  /* commit */
     DWELL_REFERENCE(struct dwell_edge, base);  /* the innermost edge that is not merged */
     DWELL_REFERENCE(struct dwell_edge, owner); /* whose pool they fell in */
-    uint64_t address;                          /* zero for samples inside the runtime, and for waits that a hook found */
-    uint64_t cpu_ns;                           /* the CPU time that they stand for */
+    uint64_t address; /* zero for samples inside the runtime, and for waits that a hook found */
+    uint64_t cpu_ns;  /* the CPU time that they stand for */
     uint64_t wait_ns;
     uint32_t count;
     uint32_t module;

@@ -71,7 +71,8 @@ static bool is_intact(struct dwell_real_stack *stack, struct dwell_frame *frame)
 }
 
 /* An overwritten frame is dead, and so is all that it called, however intact that looks. */
-static struct dwell_frame *skip_overwritten(struct dwell_real_stack *stack, struct dwell_frame *frame)
+static struct dwell_frame *skip_overwritten(struct dwell_real_stack *stack,
+                                            struct dwell_frame *frame)
 {
     struct dwell_frame *live = frame;
     for (int left = FRAMES_CHECKED; left && !dwell_frame_is_root(frame); left--) {
@@ -124,7 +125,8 @@ bool dwell_ancestry_is_twin(const struct dwell_caller *caller, const struct dwel
 }
 
 /* Goes down to the first frame that lies where the call's caller could. */
-static struct dwell_caller search_by_position(struct dwell_real_stack *stack, struct dwell_frame *frame,
+static struct dwell_caller search_by_position(struct dwell_real_stack *stack,
+                                              struct dwell_frame *frame,
                                               const struct dwell_call *call, bool on_alternate)
 {
     for (; !dwell_frame_is_root(frame); frame = dwell_frame_below(frame)) {

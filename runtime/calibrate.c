@@ -24,7 +24,8 @@ __attribute__((noinline)) static uint32_t time_calls(const struct dwell_thread *
     uint64_t start = dwell_clock_now(&thread->ledger.clock);
     for (int i = 0; i < CALLS; i++)
         *edge = make_call();
-    return dwell_timing_saturate((dwell_clock_now(&thread->ledger.clock) - start) * PS_PER_NS / CALLS);
+    return dwell_timing_saturate((dwell_clock_now(&thread->ledger.clock) - start) * PS_PER_NS /
+                                 CALLS);
 }
 
 static void keep_least(uint32_t *least, uint64_t value)
@@ -50,7 +51,8 @@ struct dwell_hook_costs dwell_calibrate(void)
         edge->entry.variant &= ~(uint64_t)DWELL_VARIANT_TIMED;
         keep_least(&costs.counted_ps, time_calls(thread, &edge));
     }
-    costs.timed_outside_ps = timed_ps > costs.timed_inside_ps ? timed_ps - costs.timed_inside_ps : 0;
+    costs.timed_outside_ps =
+        timed_ps > costs.timed_inside_ps ? timed_ps - costs.timed_inside_ps : 0;
     dwell_thread_detach();
     return costs;
 }

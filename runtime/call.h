@@ -28,9 +28,9 @@ struct dwell_call {
 /* Who made a call. */
 struct dwell_caller {
     struct dwell_frame *frame; /* frames above it are dead */
-    uint8_t edge_flags;       /* DWELL_EDGE_SHARES_FRAME, DWELL_EDGE_TAIL */
+    uint8_t edge_flags;        /* DWELL_EDGE_SHARES_FRAME, DWELL_EDGE_TAIL */
     bool is_certain;
-    bool by_signal;            /* on the alternate stack, where distances vouch for nothing */
+    bool by_signal; /* on the alternate stack, where distances vouch for nothing */
 };
 
 #endif

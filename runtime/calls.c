@@ -15,7 +15,8 @@ struct pass {
 DWELL_INLINE void settle_on(struct pass *pass, struct dwell_frame *frame)
 {
     struct dwell_thread *thread = pass->thread;
-    pass->ledger = dwell_ledger_open(&thread->ledger, (uintptr_t)__builtin_dwarf_cfa()) ? HOLDING : NESTED;
+    pass->ledger =
+        dwell_ledger_open(&thread->ledger, (uintptr_t)__builtin_dwarf_cfa()) ? HOLDING : NESTED;
     if (pass->ledger == NESTED)
         return;
     uint64_t chosen_wait = dwell_ledger_charge(thread, frame);
@@ -89,7 +90,8 @@ DWELL_INLINE void pop(struct pass *pass, uint8_t late_flag)
 }
 
 /* Holes right above `frame` stay: they belong to a hook that a signal has interrupted. */
-DWELL_INLINE void pop_frames_above(struct pass *pass, const struct dwell_frame *frame, uint8_t late_flag)
+DWELL_INLINE void pop_frames_above(struct pass *pass, const struct dwell_frame *frame,
+                                   uint8_t late_flag)
 {
     for (const struct dwell_frame *top;
          (top = dwell_frame_at(dwell_self.top)) != frame && !dwell_frame_is_root(top);)
@@ -137,17 +139,20 @@ DWELL_INLINE uint64_t variant_of(const struct dwell_caller *caller, const struct
     return dwell_tree_distance(caller->frame->position, call->position);
 }
 
-DWELL_INLINE struct dwell_edge *find_edge(const struct dwell_caller *caller, const struct dwell_call *call)
+DWELL_INLINE struct dwell_edge *find_edge(const struct dwell_caller *caller,
+                                          const struct dwell_call *call)
 {
     return dwell_tree_find(caller->frame->edge, call->function, variant_of(caller, call));
 }
 
-static struct dwell_edge *obtain_edge(struct dwell_thread *thread, const struct dwell_caller *caller,
+static struct dwell_edge *obtain_edge(struct dwell_thread *thread,
+                                      const struct dwell_caller *caller,
                                       const struct dwell_call *call)
 {
     struct dwell_edge *edge = find_edge(caller, call);
     if (!edge)
-        edge = dwell_tree_add(thread, call, caller->frame->edge, variant_of(caller, call), caller->edge_flags);
+        edge = dwell_tree_add(thread, call, caller->frame->edge, variant_of(caller, call),
+                              caller->edge_flags);
     if (!edge)
         dwell_output_note_loss(DWELL_LOSS_MEMORY);
     return edge;
@@ -215,7 +220,8 @@ DWELL_HOOK_CODE void dwell_calls_enter(const struct dwell_call *call)
 }
 
 /* An exit that matches no frame is ignored: its call began before recording did. */
-DWELL_INLINE void leave(struct dwell_thread *thread, struct dwell_frame *frame, uintptr_t tail_target)
+DWELL_INLINE void leave(struct dwell_thread *thread, struct dwell_frame *frame,
+                        uintptr_t tail_target)
 {
     struct pass pass = begin(thread);
     if (dwell_likely(frame)) {
@@ -280,11 +286,13 @@ DWELL_HOOK_CODE void dwell_calls_poll(uintptr_t position, uintptr_t return_addre
     end(&pass);
 }
 
-void dwell_calls_inherit(struct dwell_thread *thread, const struct dwell_call *call, uint8_t edge_flags)
+void dwell_calls_inherit(struct dwell_thread *thread, const struct dwell_call *call,
+                         uint8_t edge_flags)
 {
     struct pass pass = begin(thread);
     pause_time(&pass);
-    struct dwell_caller caller = {.frame = dwell_frame_at(dwell_self.top), .edge_flags = edge_flags};
+    struct dwell_caller caller = {.frame = dwell_frame_at(dwell_self.top),
+                                  .edge_flags = edge_flags};
     struct dwell_edge *edge = obtain_edge(thread, &caller, call);
     resume_time(&pass);
     if (edge)

@@ -18,7 +18,8 @@ void dwell_calls_exit(uintptr_t function, uintptr_t position);
 void dwell_calls_poll(uintptr_t position, uintptr_t return_address);
 
 /* Opens a frame that a parent process has counted already. */
-void dwell_calls_inherit(struct dwell_thread *thread, const struct dwell_call *call, uint8_t edge_flags);
+void dwell_calls_inherit(struct dwell_thread *thread, const struct dwell_call *call,
+                         uint8_t edge_flags);
 
 /* Closes every frame. */
 void dwell_calls_abandon_all(struct dwell_thread *thread);

@@ -114,7 +114,8 @@ static const volatile uint64_t *search_page(const volatile uint64_t *page)
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         clockid_t id = attempt == 1 ? CLOCK_REALTIME_COARSE : CLOCK_MONOTONIC_COARSE;
         uint64_t value = dwell_clock_read(id) % NS_PER_SECOND;
-        for (size_t i = 0; value >= LEAST_DISTINCTIVE && i < DWELL_ARCH_PAGE_SIZE / sizeof *page; i++)
+        for (size_t i = 0; value >= LEAST_DISTINCTIVE && i < DWELL_ARCH_PAGE_SIZE / sizeof *page;
+             i++)
             if (page[i] == value)
                 return &page[i];
     }
@@ -126,7 +127,8 @@ static bool search_mapping(const struct dwell_mapping *mapping, void *data)
     const volatile uint64_t **word = data;
     if (!dwell_text_equal(mapping->path, "[vvar]"))
         return true;
-    for (uintptr_t page = mapping->start; page < mapping->end && !*word; page += DWELL_ARCH_PAGE_SIZE)
+    for (uintptr_t page = mapping->start; page < mapping->end && !*word;
+         page += DWELL_ARCH_PAGE_SIZE)
         if (dwell_system_is_readable(page))
             *word = search_page((const volatile uint64_t *)page);
     return false;

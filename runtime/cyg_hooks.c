@@ -9,7 +9,7 @@ enter_slowly(uintptr_t function, uintptr_t return_address, uintptr_t position, u
     struct dwell_call call = {.hook = DWELL_HOOK_CYG,
                               .function = function,
                               .site = site,
-.key = dwell_slot_key_of(site),
+                              .key = dwell_slot_key_of(site),
                               .position = position,
                               .return_address = return_address};
     dwell_calls_enter(&call);
@@ -19,7 +19,8 @@ DWELL_EXPORT DWELL_HOOK_CODE void __cyg_profile_func_enter(void *function, void 
 {
     uintptr_t position = (uintptr_t)__builtin_dwarf_cfa();
     uintptr_t return_address = (uintptr_t)call_site;
-    if (!dwell_fast_enter(dwell_slot_key_of((uintptr_t)__builtin_return_address(0)), position, &return_address))
+    if (!dwell_fast_enter(dwell_slot_key_of((uintptr_t)__builtin_return_address(0)), position,
+                          &return_address))
         enter_slowly((uintptr_t)function, return_address, position,
                      (uintptr_t)__builtin_return_address(0));
 }

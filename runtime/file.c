@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -66,8 +65,13 @@ static void warn(long error, const char *consequence)
     if (warned || !is_same(STDERR_FILENO, stderr_identity))
         return;
     warned = true;
-    const char *parts[] = {"dwell: cannot write ", path_buffer, ": ", describe(error), "; ",
-                           consequence, ". Set " DWELL_OUTPUT_VARIABLE " to another folder.\n"};
+    const char *parts[] = {"dwell: cannot write ",
+                           path_buffer,
+                           ": ",
+                           describe(error),
+                           "; ",
+                           consequence,
+                           ". Set " DWELL_OUTPUT_VARIABLE " to another folder.\n"};
     struct dwell_text message = dwell_text_in(buffer, sizeof buffer);
     for (size_t i = 0; i < dwell_count_of(parts); i++)
         dwell_text_add(&message, parts[i]);
@@ -142,7 +146,8 @@ void *dwell_file_create(const char *host, size_t size)
     if (file >= 0) {
         file_identity = identify(file);
         /* The mapping keeps this lock until the process ends, which tells readers that it runs. */
-        dwell_syscall(SYS_flock, file, LOCK_SH);
+        struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+        dwell_syscall(SYS_fcntl, file, F_OFD_SETLK, &lock);
     }
     file_size = 0;
     return append(file, size, "this run is not profiled");

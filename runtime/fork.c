@@ -27,7 +27,8 @@ static void take_snapshot(void)
         return;
     struct dwell_frame *top = dwell_frame_at(dwell_self.top);
     size_t depth = 0;
-    for (struct dwell_frame *frame = top; !dwell_frame_is_root(frame); frame = dwell_frame_below(frame))
+    for (struct dwell_frame *frame = top; !dwell_frame_is_root(frame);
+         frame = dwell_frame_below(frame))
         depth++;
     size_t size = sizeof *snapshot + depth * sizeof snapshot->frames[0];
     if (!(snapshot = dwell_system_map(size, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)))

@@ -15,7 +15,8 @@ DWELL_INLINE bool dwell_guess_starts_at(uintptr_t start, uintptr_t site, enum dw
 }
 
 /* A call that takes the place of `frame` is either its tail call or its caller's next call. */
-DWELL_INLINE bool dwell_guess_is_tail_call(const struct dwell_frame *frame, const struct dwell_call *call)
+DWELL_INLINE bool dwell_guess_is_tail_call(const struct dwell_frame *frame,
+                                           const struct dwell_call *call)
 {
     if (frame->return_address != call->return_address)
         return false;
@@ -56,7 +57,8 @@ DWELL_INLINE struct dwell_caller dwell_guess_caller(const struct dwell_call *cal
         frame = dwell_frame_below(frame);
     if (call->hook != DWELL_HOOK_CYG && dwell_frame_position(frame) == call->position) {
         if (dwell_guess_is_tail_call(frame, call))
-            return (struct dwell_caller){.frame = frame, .edge_flags = DWELL_EDGE_TAIL, .is_certain = true};
+            return (struct dwell_caller){
+                .frame = frame, .edge_flags = DWELL_EDGE_TAIL, .is_certain = true};
         frame = dwell_frame_below(frame);
     }
     struct dwell_frame *named = call->hook == DWELL_HOOK_MCOUNT

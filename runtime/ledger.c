@@ -76,7 +76,8 @@ static void relax(struct dwell_ledger *ledger)
     ledger->adjusted_ns = ledger->clock.ns;
 }
 
-uint64_t dwell_ledger_check(struct dwell_thread *thread, struct dwell_frame *frame, uintptr_t address)
+uint64_t dwell_ledger_check(struct dwell_thread *thread, struct dwell_frame *frame,
+                            uintptr_t address)
 {
     struct dwell_ledger *ledger = &thread->ledger;
     struct dwell_thread_record *record = thread->record;
@@ -97,7 +98,8 @@ uint64_t dwell_ledger_check(struct dwell_thread *thread, struct dwell_frame *fra
         dwell_samples_add_wait(thread, frame, address, wait);
         chose_to_wait = adapt_to_wait(ledger, wait);
         /* Should this have been interrupted, the next check finds out. */
-        uint64_t more = least(excess(dwell_clock_now(&ledger->clock), record->stamp_ns), LONGEST_CHECK_NS);
+        uint64_t more =
+            least(excess(dwell_clock_now(&ledger->clock), record->stamp_ns), LONGEST_CHECK_NS);
         record->stamp_ns += more;
         record->overhead_ns += more;
     }

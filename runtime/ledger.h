@@ -31,7 +31,8 @@ void dwell_ledger_init(struct dwell_thread *thread);
 uint64_t dwell_ledger_charge(struct dwell_thread *thread, struct dwell_frame *frame);
 
 /* The same, and always reads the CPU clock. `address` is where a sample fell, or zero. */
-uint64_t dwell_ledger_check(struct dwell_thread *thread, struct dwell_frame *frame, uintptr_t address);
+uint64_t dwell_ledger_check(struct dwell_thread *thread, struct dwell_frame *frame,
+                            uintptr_t address);
 
 /* Ends a pause: all time since the last charge was the runtime's own. */
 void dwell_ledger_resume(struct dwell_thread *thread);

@@ -18,6 +18,7 @@ struct dwell_mapping {
 };
 
 /* Visits the mappings in address order until `visit` returns false. Needs the lock. */
-void dwell_mappings_scan(bool (*visit)(const struct dwell_mapping *mapping, void *data), void *data);
+void dwell_mappings_scan(bool (*visit)(const struct dwell_mapping *mapping, void *data),
+                         void *data);
 
 #endif

@@ -16,7 +16,8 @@ static struct dwell_edge *find_node(uintptr_t function)
 /* The edge that stands for all edges of an arc when a walk marks it. */
 static struct dwell_edge *find_arc(const struct dwell_edge *caller, uintptr_t function)
 {
-    return (struct dwell_edge *)dwell_table_first(&dwell_self.edges, dwell_tree_key(caller, function));
+    return (struct dwell_edge *)dwell_table_first(&dwell_self.edges,
+                                                  dwell_tree_key(caller, function));
 }
 
 static struct dwell_edge *node_for(struct dwell_thread *thread, const struct dwell_call *call)
@@ -43,7 +44,8 @@ static struct dwell_edge *create_between(struct dwell_thread *thread, const stru
     return dwell_tree_create_edge(thread, call, caller, callee, flags | DWELL_EDGE_MERGED);
 }
 
-struct dwell_edge *dwell_merged_shared_edge(struct dwell_thread *thread, const struct dwell_call *call,
+struct dwell_edge *dwell_merged_shared_edge(struct dwell_thread *thread,
+                                            const struct dwell_call *call,
                                             const struct dwell_edge *from, uint8_t flags)
 {
     struct dwell_edge *caller = caller_node(thread, from);
@@ -56,7 +58,8 @@ struct dwell_edge *dwell_merged_shared_edge(struct dwell_thread *thread, const s
                            dwell_tree_key(caller, call->function), DWELL_VARIANT_UNVOUCHED);
 }
 
-struct dwell_edge *dwell_merged_create_edge(struct dwell_thread *thread, const struct dwell_call *call,
+struct dwell_edge *dwell_merged_create_edge(struct dwell_thread *thread,
+                                            const struct dwell_call *call,
                                             const struct dwell_edge *from, uint8_t flags)
 {
     /* An edge from an ordinary context is listed under that, where find_arc would miss it. */

@@ -8,11 +8,13 @@
 #include "thread.h"
 
 /* A new edge between the merged nodes of `from` and of the callee; null without memory. */
-struct dwell_edge *dwell_merged_create_edge(struct dwell_thread *thread, const struct dwell_call *call,
+struct dwell_edge *dwell_merged_create_edge(struct dwell_thread *thread,
+                                            const struct dwell_call *call,
                                             const struct dwell_edge *from, uint8_t flags);
 
 /* The same, but made only once for each arc. */
-struct dwell_edge *dwell_merged_shared_edge(struct dwell_thread *thread, const struct dwell_call *call,
+struct dwell_edge *dwell_merged_shared_edge(struct dwell_thread *thread,
+                                            const struct dwell_call *call,
                                             const struct dwell_edge *from, uint8_t flags);
 
 /* Adds time to the totals of the merged frames from `frame` down. Returns the edge of the

@@ -26,8 +26,8 @@ runtime_settings = {
 
 # For executables only, whose thread-locals are cheapest to reach.
 runtime_static = static_library('dwell', runtime_sources,
-  c_args: runtime_args + ['-fPIE', '-ftls-model=local-exec'],
-  pic: false,
+  c_args: runtime_args + ['-ftls-model=local-exec'],
+  pic: true,
   kwargs: runtime_settings,
 )
 

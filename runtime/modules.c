@@ -48,7 +48,8 @@ static size_t padded(size_t size, size_t alignment)
     return (size + alignment - 1) / alignment * alignment;
 }
 
-static void read_build_id(struct dwell_module *module, const char *notes, const ElfW(Phdr) * segment)
+static void read_build_id(struct dwell_module *module, const char *notes,
+                          const ElfW(Phdr) * segment)
 {
     size_t alignment = segment->p_align == 8 ? 8 : 4;
     for (size_t offset = 0; offset + sizeof(ElfW(Nhdr)) <= segment->p_filesz;) {

@@ -103,7 +103,8 @@ static bool make_room(size_t needed)
     return true;
 }
 
-void *dwell_output_chunk(enum dwell_chunk_kind kind, struct dwell_thread_record *thread, size_t size)
+void *dwell_output_chunk(enum dwell_chunk_kind kind, struct dwell_thread_record *thread,
+                         size_t size)
 {
     const size_t unit = sizeof(struct dwell_chunk);
     size = unit + (size + unit - 1) / unit * unit;

@@ -22,7 +22,8 @@ void dwell_output_commit(void);
 void dwell_output_note_loss(enum dwell_loss loss);
 
 /* The `size` bytes of a new chunk. */
-void *dwell_output_chunk(enum dwell_chunk_kind kind, struct dwell_thread_record *thread, size_t size);
+void *dwell_output_chunk(enum dwell_chunk_kind kind, struct dwell_thread_record *thread,
+                         size_t size);
 
 /* One record from `*chunk`, which belongs to the calling thread, starts as null, and is replaced
  * by a larger one when it is full. */

@@ -45,7 +45,8 @@ static uintptr_t address_to_record(uintptr_t address)
         (address % DWELL_ARCH_PAGE_SIZE < DWELL_ARCH_PAGE_SIZE - LONGEST_STUB ||
          dwell_system_is_readable(address + LONGEST_STUB)))
         address = dwell_arch_follow_stub(address);
-    bool in_hook = address >= (uintptr_t)__start_dwell_hooks && address < (uintptr_t)__stop_dwell_hooks;
+    bool in_hook =
+        address >= (uintptr_t)__start_dwell_hooks && address < (uintptr_t)__stop_dwell_hooks;
     return in_hook ? 0 : address;
 }
 
@@ -82,7 +83,8 @@ static void take_sample(struct dwell_thread *thread, const ucontext_t *context)
         dwell_ancestry_find_running(&thread->real_stack, dwell_arch_interrupted_stack(context));
     uintptr_t address = dwell_arch_interrupted_address(context);
     dwell_ledger_check(thread, frame, address);
-    dwell_samples_add(thread, frame, address_to_record(address), weigh(&thread->sampler, ledger->cpu_ns));
+    dwell_samples_add(thread, frame, address_to_record(address),
+                      weigh(&thread->sampler, ledger->cpu_ns));
     dwell_ledger_resume(thread);
 }
 
@@ -137,7 +139,8 @@ void dwell_sampler_start(struct dwell_thread *thread)
     sampler->running = true;
     sampler->cpu_ns = thread->ledger.cpu_ns;
     sampler->signal_stack = dwell_signal_stack_install();
-    struct itimerspec period = {.it_interval.tv_nsec = INTERVAL_NS, .it_value.tv_nsec = INTERVAL_NS};
+    struct itimerspec period = {.it_interval.tv_nsec = INTERVAL_NS,
+                                .it_value.tv_nsec = INTERVAL_NS};
     dwell_syscall(SYS_timer_settime, sampler->timer, 0, &period, NULL);
 }
 

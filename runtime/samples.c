@@ -49,7 +49,8 @@ void dwell_samples_add(struct dwell_thread *thread, struct dwell_frame *frame, u
     }
 }
 
-void dwell_samples_add_wait(struct dwell_thread *thread, struct dwell_frame *frame, uintptr_t address, uint64_t wait_ns)
+void dwell_samples_add_wait(struct dwell_thread *thread, struct dwell_frame *frame,
+                            uintptr_t address, uint64_t wait_ns)
 {
     struct dwell_edge *base = dwell_merged_charge(thread, frame, 0, wait_ns);
     struct dwell_sample *sample = record_for(thread, frame->edge, base, address);

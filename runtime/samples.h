@@ -10,6 +10,7 @@ void dwell_samples_add(struct dwell_thread *thread, struct dwell_frame *frame, u
                        uint64_t cpu_ns);
 
 /* `address` is zero unless a sample has found the wait. */
-void dwell_samples_add_wait(struct dwell_thread *thread, struct dwell_frame *frame, uintptr_t address, uint64_t wait_ns);
+void dwell_samples_add_wait(struct dwell_thread *thread, struct dwell_frame *frame,
+                            uintptr_t address, uint64_t wait_ns);
 
 #endif

@@ -30,7 +30,8 @@ static struct signal_stack *obtain(void)
         spares = stack->next_spare;
         return stack;
     }
-    char *bytes = dwell_system_map(GUARD_SIZE + STACK_SIZE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    char *bytes =
+        dwell_system_map(GUARD_SIZE + STACK_SIZE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     if (!bytes || !(stack = dwell_memory_take(sizeof *stack)))
         return NULL;
     dwell_syscall(SYS_mprotect, bytes, GUARD_SIZE, PROT_NONE);

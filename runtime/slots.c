@@ -19,8 +19,8 @@ static struct dwell_slot *take_window(struct dwell_slot_supply *supply)
 {
     if (!supply->windows_left) {
         size_t windows = FEWEST_WINDOWS + supply->windows_made;
-        supply->next = dwell_memory_take_uninherited(sizeof dwell_no_slots +
-                                                     windows * WINDOW_STRIDE * sizeof *supply->next);
+        supply->next = dwell_memory_take_uninherited(
+            sizeof dwell_no_slots + windows * WINDOW_STRIDE * sizeof *supply->next);
         if (!supply->next)
             return NULL;
         supply->windows_left = windows;
@@ -32,7 +32,8 @@ static struct dwell_slot *take_window(struct dwell_slot_supply *supply)
 }
 
 /* Two contexts that keep taking a slot from each other are parted by moving one's window. */
-static bool needs_window(struct dwell_slot_supply *supply, const struct dwell_edge *node, uint32_t index)
+static bool needs_window(struct dwell_slot_supply *supply, const struct dwell_edge *node,
+                         uint32_t index)
 {
     if (node->slots == dwell_no_slots)
         return supply->misses >= MISSES_BEFORE_WINDOWS || ++supply->misses == MISSES_BEFORE_WINDOWS;
@@ -67,7 +68,8 @@ dwell_slots_remember(struct dwell_slot_supply *supply, const struct dwell_caller
         slot->edge = edge;
         edge->slot = (uint16_t)index;
         dwell_barrier();
-        slot->tag = call->key.tag + (is_tail ? DWELL_TAIL_DISTANCE : frame->position - call->position);
+        slot->tag =
+            call->key.tag + (is_tail ? DWELL_TAIL_DISTANCE : frame->position - call->position);
     }
     dwell_barrier();
     supply->filling = false;

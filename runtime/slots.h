@@ -49,7 +49,8 @@ void dwell_slots_forget(const struct dwell_edge *edge);
 DWELL_INLINE struct dwell_slot_key dwell_slot_key_of(uintptr_t site)
 {
     uint64_t hash = site * 0x9e3779b97f4a7c15ULL;
-    return (struct dwell_slot_key){.tag = hash, .index = hash / (UINT64_MAX / DWELL_SLOT_COUNT + 1)};
+    return (struct dwell_slot_key){.tag = hash,
+                                   .index = hash / (UINT64_MAX / DWELL_SLOT_COUNT + 1)};
 }
 
 DWELL_INLINE struct dwell_edge *dwell_slots_find(const struct dwell_frame *caller,

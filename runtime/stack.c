@@ -10,11 +10,13 @@ static struct dwell_edge no_edge;
 
 struct dwell_frame dwell_no_frame = {.slots = dwell_no_slots, .edge = &no_edge};
 
-/* Returns the first boundary. Every place gets an edge and slots, which fast paths read unchecked. */
+/* Returns the first boundary. Every place gets an edge and slots, which fast paths read unchecked.
+ */
 static struct dwell_frame *create_chunk(struct dwell_thread_record *record, struct dwell_edge *root,
                                         size_t count, struct dwell_frame *below)
 {
-    struct dwell_frame *places = dwell_output_chunk(DWELL_CHUNK_FRAMES, record, count * sizeof *places);
+    struct dwell_frame *places =
+        dwell_output_chunk(DWELL_CHUNK_FRAMES, record, count * sizeof *places);
     if (!places)
         return NULL;
     for (size_t i = 0; i < count; i++) {

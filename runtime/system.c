@@ -30,8 +30,8 @@ bool dwell_system_is_readable(uintptr_t address)
     /* The kernel reads the set before it rejects the operation. */
     enum { NO_OPERATION = -1 };
     address &= ~(uintptr_t)7;
-    return address &&
-           dwell_syscall(SYS_rt_sigprocmask, NO_OPERATION, address, NULL, sizeof(uint64_t)) == -EINVAL;
+    return address && dwell_syscall(SYS_rt_sigprocmask, NO_OPERATION, address, NULL,
+                                    sizeof(uint64_t)) == -EINVAL;
 }
 
 long dwell_system_open(long folder, const char *path, int flags)

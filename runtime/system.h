@@ -27,7 +27,8 @@ bool dwell_system_is_readable(uintptr_t address);
 long dwell_system_open(long folder, const char *path, int flags);
 void dwell_system_close(long file);
 
-/* Writes without the signal that a closed pipe or a full file would raise. Needs signals blocked. */
+/* Writes without the signal that a closed pipe or a full file would raise. Needs signals blocked.
+ */
 void dwell_system_write_quietly(long file, const char *bytes, size_t size);
 
 /* Reads the start of a file and ends it with NUL. Returns the length: zero on failure. */

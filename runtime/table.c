@@ -41,7 +41,8 @@ static void grow(struct dwell_table *table)
     size_t old_count = bucket_count(table);
     if (allocate(table, old_count * GROWTH)) {
         for (size_t i = 0; i < old_count; i++) {
-            for (struct dwell_entry *entry = old[i], *next; entry != &dwell_table_end; entry = next) {
+            for (struct dwell_entry *entry = old[i], *next; entry != &dwell_table_end;
+                 entry = next) {
                 next = entry->next;
                 link_entry(table, entry);
             }

@@ -17,7 +17,8 @@
 
 static const uint64_t no_tick_word = ~DWELL_NO_TICK;
 
-__thread struct dwell_self dwell_self = {.top = &dwell_no_frame, .tick = DWELL_NO_TICK, .tick_word = &no_tick_word};
+__thread struct dwell_self dwell_self = {
+    .top = &dwell_no_frame, .tick = DWELL_NO_TICK, .tick_word = &no_tick_word};
 
 static pthread_key_t end_key;
 static bool has_end_key;
@@ -129,10 +130,10 @@ struct dwell_thread *dwell_thread_start(void)
     uint64_t signals = dwell_signals_block();
     /* A signal handler may have got here first. */
     if (!dwell_thread_existing()) {
-    dwell_thread_detach();
-    dwell_self.starting = true;
-    dwell_arch_call_preserving(start_with_libc);
-    dwell_self.starting = false;
+        dwell_thread_detach();
+        dwell_self.starting = true;
+        dwell_arch_call_preserving(start_with_libc);
+        dwell_self.starting = false;
     }
     dwell_signals_restore(signals);
     return dwell_thread_existing();

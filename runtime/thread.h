@@ -26,7 +26,7 @@ struct dwell_thread {
 /* The thread-local part is small, so that the runtime can be loaded by dlopen. */
 struct dwell_self {
     struct dwell_frame *top;
-    uint64_t tick; /* the tick word as last seen */
+    uint64_t tick;                      /* the tick word as last seen */
     const volatile uint64_t *tick_word; /* for expanded hooks; never null */
     struct dwell_table edges;
     struct dwell_thread *thread;
@@ -60,7 +60,8 @@ DWELL_INLINE struct dwell_thread *dwell_thread_existing(void)
 {
     if (dwell_unlikely(dwell_process.state != DWELL_RECORDING))
         return NULL;
-    return dwell_likely(dwell_self.generation == dwell_process_generation) ? dwell_self.thread : NULL;
+    return dwell_likely(dwell_self.generation == dwell_process_generation) ? dwell_self.thread
+                                                                           : NULL;
 }
 
 #endif

@@ -29,9 +29,9 @@ static bool take_one(uint64_t *count, uint64_t limit) // NOLINT(readability-non-
            __atomic_fetch_add(count, 1, __ATOMIC_RELAXED) < limit;
 }
 
-struct dwell_edge *dwell_tree_create_edge(struct dwell_thread *thread, const struct dwell_call *call,
-                                          struct dwell_edge *parent, struct dwell_edge *node,
-                                          uint8_t flags)
+struct dwell_edge *dwell_tree_create_edge(struct dwell_thread *thread,
+                                          const struct dwell_call *call, struct dwell_edge *parent,
+                                          struct dwell_edge *node, uint8_t flags)
 {
     struct dwell_edge *edge =
         dwell_output_record(&thread->edge_chunk, DWELL_CHUNK_EDGES, thread->record, sizeof *edge);
@@ -118,7 +118,8 @@ static struct dwell_edge *create_first(struct dwell_thread *thread, const struct
     return node;
 }
 
-/* Any edge with `key`. If there are enough of them, `*spare` is one that can take a new distance. */
+/* Any edge with `key`. If there are enough of them, `*spare` is one that can take a new distance.
+ */
 static struct dwell_edge *find_siblings(uint64_t key, uint8_t flags, struct dwell_edge **spare)
 {
     struct dwell_entry *first = dwell_table_first(&dwell_self.edges, key);

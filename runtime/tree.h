@@ -22,9 +22,9 @@ struct dwell_edge *dwell_tree_add(struct dwell_thread *thread, const struct dwel
                                   struct dwell_edge *from, uint64_t variant, uint8_t flags);
 
 /* A new edge to `node`, or a new node if that is null. It is not in the table yet. */
-struct dwell_edge *dwell_tree_create_edge(struct dwell_thread *thread, const struct dwell_call *call,
-                                          struct dwell_edge *parent, struct dwell_edge *node,
-                                          uint8_t flags);
+struct dwell_edge *dwell_tree_create_edge(struct dwell_thread *thread,
+                                          const struct dwell_call *call, struct dwell_edge *parent,
+                                          struct dwell_edge *node, uint8_t flags);
 
 /* Puts `edge`, which may be null, in the table and returns it. */
 struct dwell_edge *dwell_tree_list(struct dwell_edge *edge, uint64_t key, uint64_t variant);
@@ -47,7 +47,8 @@ DWELL_INLINE uint64_t dwell_tree_distance(uint64_t caller_position, uint64_t pos
 DWELL_INLINE struct dwell_edge *dwell_tree_find(const struct dwell_edge *from, uintptr_t function,
                                                 uint64_t variant)
 {
-    struct dwell_entry *entry = dwell_table_first(&dwell_self.edges, dwell_tree_key(from, function));
+    struct dwell_entry *entry =
+        dwell_table_first(&dwell_self.edges, dwell_tree_key(from, function));
     while (entry && (entry->variant ^ variant) > DWELL_VARIANT_TIMED)
         entry = dwell_table_next(entry);
     return (struct dwell_edge *)entry;

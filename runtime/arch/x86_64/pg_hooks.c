@@ -31,7 +31,8 @@ DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS static void fentry_slowly(const uintptr_t 
 DWELL_EXPORT DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS void __fentry__(void)
 {
     const uintptr_t *stack = DWELL_CALLER_STACK();
-    if (!dwell_fast_enter(dwell_slot_key_of((uintptr_t)__builtin_return_address(0)), (uintptr_t)stack, stack))
+    if (!dwell_fast_enter(dwell_slot_key_of((uintptr_t)__builtin_return_address(0)),
+                          (uintptr_t)stack, stack))
         fentry_slowly(stack);
 }
 
@@ -58,7 +59,8 @@ DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS static void direct_jump_slowly(const uintp
 
 DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS void dwell_x86_before_direct_jump(void)
 {
-    if (!dwell_fast_jump((uintptr_t)DWELL_CALLER_STACK(), direct_jump_target(__builtin_return_address(0))))
+    if (!dwell_fast_jump((uintptr_t)DWELL_CALLER_STACK(),
+                         direct_jump_target(__builtin_return_address(0))))
         direct_jump_slowly(DWELL_CALLER_STACK());
 }
 

@@ -2,21 +2,12 @@
 
 #include <string.h>
 
+#include "callees.h"
 #include "dwell_inline.h"
 #include "hooks_x86_64.s.h"
 #include "listing.h"
 
 enum { MOST_TINY_INSTRUCTIONS = 40 };
-
-/* Library functions that neither wait nor call back; and calls that allow no code after them. */
-static const char *const unpolled[] = {
-    "__tls_get_addr", "__morestack", "memchr", "memcmp", "memcpy",  "memmove", "memset",
-    "strchr",         "strcmp",      "strlen", "strncmp", "cos",    "exp",     "fmod",
-    "log",            "pow",         "sin",    "sincos",  "sqrt",   NULL};
-
-/* After these, frames may be dead or belong to another process. */
-static const char *const always_polled[] = {"setjmp", "_setjmp", "__sigsetjmp", "__cxa_begin_catch",
-                                            "_Fork",  "syscall", "vfork",       NULL};
 
 struct expansion {
     const struct listing *listing;
@@ -87,13 +78,10 @@ static void emit_tail_call(const struct expansion *expansion, const struct line 
 static void emit_poll(const struct expansion *expansion, const struct line *line)
 {
     const struct listed_function *callee = listing_callee(expansion->listing, line);
-    if ((callee && !callee->may_leave_unseen) || strstr(line->target, "@TLSCALL"))
-        return;
-    const char *target = line->target + (line->target[0] == '*');
-    g_autofree char *name = g_strndup(target, strcspn(target, "@\t"));
-    if (g_strv_contains(always_polled, name))
+    unsigned traits = callee_traits(line->target);
+    if (traits & CALLEE_RETURNS_ODDLY)
         g_string_append(expansion->out, "\tdwell_poll 1\n");
-    else if (!g_strv_contains(unpolled, name))
+    else if (callee ? callee->may_leave_unseen : !(traits & CALLEE_NEVER_WAITS))
         g_string_append(expansion->out, "\tdwell_poll\n");
 }
 
@@ -110,6 +98,10 @@ static void emit_line(const struct expansion *expansion, const struct line *line
         emit_tail_call(expansion, line);
     else if (kind == LINE_CALL)
         emit_poll(expansion, line);
+    else if (kind == LINE_LIBRARY_JUMP)
+        g_string_append_printf(expansion->out, "\tdwell_call_and_return \"%.*s\", %d\n",
+                               (int)strcspn(line->target, "\t"), line->target,
+                               !(callee_traits(line->target) & CALLEE_NEVER_WAITS));
 }
 
 /* Other dialects and code models; and tables of hook sites, whose users expect to find calls. */
@@ -128,7 +120,8 @@ static guint32 seed_of(const struct listing *listing)
     guint32 seed = 0;
     GHashTableIter iterator;
     gpointer name;
-    for (g_hash_table_iter_init(&iterator, listing->functions); g_hash_table_iter_next(&iterator, &name, NULL);)
+    for (g_hash_table_iter_init(&iterator, listing->functions);
+         g_hash_table_iter_next(&iterator, &name, NULL);)
         seed += g_str_hash(name);
     return seed;
 }

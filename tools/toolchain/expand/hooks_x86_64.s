@@ -132,6 +132,21 @@
     dwell_exit_by_call
 .endm
 
+# Takes the place of a tail call to a library function. As a real call, it lets the frame be popped
+# here, and not by the slow path of whichever hook comes next.
+.macro dwell_call_and_return target, polled
+    subq $8, %rsp
+    .cfi_adjust_cfa_offset 8
+    call \target
+.if \polled
+    dwell_poll
+.endif
+    addq $8, %rsp
+    .cfi_adjust_cfa_offset -8
+    dwell_return
+    ret
+.endm
+
 # Comes after a call that may have waited. `always` is for calls that return in unusual ways.
 .macro dwell_poll always=0
 .Ldwell_start\@:

@@ -2,12 +2,15 @@
 
 #include <string.h>
 
+#include "callees.h"
+
 struct parser {
     struct listing *listing;
     GPtrArray *weak_names;
     GHashTable *indirect_names; /* of ifuncs */
     GPtrArray *resolver_names;
     bool in_inline_assembly;
+    bool in_unwind_table;
     char *name; /* of the function being read, or null */
     struct listed_function *function;
     GHashTable *labels; /* seen so far in it */
@@ -44,6 +47,8 @@ static void read_directive(struct parser *parser, const char *text)
     } else if ((operands = after(text, "\t.size\t"))) {
         if (parser->name && (operands = after(operands, parser->name)) && *operands == ',')
             end_function(parser);
+    } else if (after(text, "\t.cfi_startproc") || after(text, "\t.cfi_endproc")) {
+        parser->in_unwind_table = after(text, "\t.cfi_startproc");
     } else if ((operands = after(text, "\t.weak\t"))) {
         g_ptr_array_add(parser->weak_names, first_operand(operands));
     } else if ((operands = after(text, "\t.set\t")) && strchr(operands, ',')) {
@@ -67,6 +72,7 @@ static void begin_function(struct parser *parser, struct line *line)
     /* A nested function's static chain is live in %r10. */
     function->keeps_calls = strstr(g_array_index(lines, struct line, lines->len - 1).text, "%r10");
     g_hash_table_insert(parser->listing->functions, g_strdup(parser->name), function);
+    function->has_unwind_table = parser->in_unwind_table;
     parser->function = function;
     parser->rax_is_settled = false;
     line->kind = LINE_ENTRY_HOOK;
@@ -99,7 +105,7 @@ static void read_call(struct parser *parser, struct line *line, const char *targ
     }
 }
 
-static void close_exit(struct parser *parser, const char *text)
+static void close_exit(struct parser *parser, struct line *line, const char *text)
 {
     struct line *hook = &g_array_index(parser->listing->lines, struct line, parser->open_exit - 1);
     parser->open_exit = 0;
@@ -107,8 +113,15 @@ static void close_exit(struct parser *parser, const char *text)
         hook->kind = LINE_RETURN_HOOK;
         return;
     }
-    hook->target = after(text, "\tjmp\t");
-    parser->function->makes_tail_calls = parser->function->makes_calls = true;
+    hook->target = line->target = after(text, "\tjmp\t");
+    parser->function->makes_calls = true;
+    if (hook->target && parser->function->has_unwind_table &&
+        (callee_traits(hook->target) & CALLEE_SIMPLE)) {
+        hook->kind = LINE_LIBRARY_TAIL_HOOK;
+        line->kind = LINE_LIBRARY_JUMP;
+    } else {
+        parser->function->makes_tail_calls = true;
+    }
 }
 
 static void read_instruction(struct parser *parser, struct line *line, const char *text)
@@ -122,7 +135,7 @@ static void read_instruction(struct parser *parser, struct line *line, const cha
     }
     function->instructions++;
     if (parser->open_exit) {
-        close_exit(parser, text);
+        close_exit(parser, line, text);
     } else if (target) {
         read_call(parser, line, target);
     } else if (text[1] == 'j' && (target = strchr(text + 1, '\t'))) {
@@ -198,7 +211,8 @@ struct listing *listing_parse(char *text)
     listing->functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GPtrArray) weak_names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) resolver_names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) indirect_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) indirect_names =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
     struct parser parser = {.listing = listing,
                             .weak_names = weak_names,

@@ -8,8 +8,10 @@
 enum line_kind {
     LINE_OTHER,
     LINE_ENTRY_HOOK,
-    LINE_RETURN_HOOK, /* an exit hook before `ret` */
-    LINE_TAIL_HOOK,   /* an exit hook before anything else */
+    LINE_RETURN_HOOK,       /* an exit hook before `ret` */
+    LINE_TAIL_HOOK,         /* an exit hook before anything else */
+    LINE_LIBRARY_TAIL_HOOK, /* an exit hook before a jump that can be made a call */
+    LINE_LIBRARY_JUMP,      /* that jump */
     LINE_CALL,
 };
 
@@ -25,6 +27,7 @@ struct listed_function {
     guint instructions;
     bool keeps_calls; /* expanded hooks would break it */
     bool is_weak;     /* the linker may drop or replace it */
+    bool has_unwind_table;
     bool makes_calls;
     bool has_loop;
     bool makes_tail_calls;

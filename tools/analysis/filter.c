@@ -1,0 +1,135 @@
+#include "analysis/filter.h"
+
+#include <string.h>
+
+#include "analysis/labels.h"
+#include "analysis/totals.h"
+
+bool patterns_are_empty(const struct patterns *patterns)
+{
+    return !patterns->names && !patterns->sources && !patterns->modules;
+}
+
+static bool matches(char **patterns, const char *text)
+{
+    for (; patterns && text && *patterns; patterns++)
+        if (g_pattern_match_simple(*patterns, text))
+            return true;
+    return false;
+}
+
+static bool matches_name(char **patterns, const struct function *function)
+{
+    if (!patterns)
+        return false;
+    g_autofree char *bare = labels_bare(function->name);
+    return matches(patterns, function->name) || matches(patterns, bare) ||
+           matches(patterns, function->symbol);
+}
+
+static bool matches_path(char **patterns, const char *path)
+{
+    for (const char *slash; path && !matches(patterns, path); path = slash ? slash + 1 : NULL)
+        slash = strchr(path, '/');
+    return path;
+}
+
+static const char *module_path(const Profile *profile, const struct function *function)
+{
+    return function->module == NONE ? NULL : profile_module(profile, function->module)->path;
+}
+
+bool *filter_choose(const Profile *profile, const struct patterns *patterns)
+{
+    bool *chosen = g_new0(bool, profile->functions->len + 1);
+    for (int i = 0; i < profile_count(profile, functions); i++) {
+        const struct function *function = profile_function(profile, i);
+        const struct costs *costs = &function->costs;
+        chosen[i] =
+            (costs->calls > 0 || costs->total.cpu_ns || costs->total.wait_ns) &&
+            (!patterns->names || matches_name(patterns->names, function)) &&
+            (!patterns->sources || matches_path(patterns->sources, function->file)) &&
+            (!patterns->modules || matches_path(patterns->modules, module_path(profile, function)));
+    }
+    return chosen;
+}
+
+/* Where the time of a hidden function goes if nothing visible called it. */
+static int add_outermost_heading(Profile *profile, int *function, int thread)
+{
+    if (*function == NONE)
+        *function = profile_add_function(
+            profile, (struct function){.name = "[hidden]", .module = NONE, .line = UNKNOWN});
+    return profile_add_context(profile, (struct context){.parent = NONE,
+                                                         .function = *function,
+                                                         .thread = thread,
+                                                         .costs.calls = UNKNOWN});
+}
+
+/* Returns, for each old context, the nearest new one at or above it. */
+static int *hide_contexts(Profile *profile, const GArray *old, const bool *hidden)
+{
+    int *visible = g_new(int, old->len + 1);
+    int heading_function = NONE;
+    for (guint i = 0; i < old->len; i++) {
+        struct context context = g_array_index(old, struct context, i);
+        context.parent = context.parent == NONE ? NONE : visible[context.parent];
+        if (!hidden[context.function]) {
+            visible[i] = profile_add_context(profile, context);
+            continue;
+        }
+        visible[i] = context.parent;
+        int heir = context.parent != NONE
+                       ? context.parent
+                       : add_outermost_heading(profile, &heading_function, context.thread);
+        struct costs *costs = &profile_context(profile, heir)->costs;
+        times_add(&costs->self, context.costs.self);
+        calls_add(&costs->samples, context.costs.samples);
+    }
+    return visible;
+}
+
+static void hide_folds(Profile *profile, const GArray *old_contexts, const int *visible,
+                       const bool *hidden)
+{
+    guint kept = 0;
+    for (int i = 0; i < profile_count(profile, folds); i++) {
+        struct fold fold = *profile_fold(profile, i);
+        if (!hidden[g_array_index(old_contexts, struct context, fold.to).function] &&
+            visible[fold.from] != NONE)
+            *profile_fold(profile, (int)kept++) =
+                (struct fold){visible[fold.from], visible[fold.to], fold.calls};
+    }
+    g_array_set_size(profile->folds, kept);
+}
+
+/* Nothing tells who called the hidden caller of a merged arc. */
+static void hide_merged_arcs(Profile *profile, const bool *hidden)
+{
+    guint kept = 0;
+    for (int i = 0; i < profile_count(profile, merged_arcs); i++) {
+        struct merged_arc arc = *profile_merged_arc(profile, i);
+        if (arc.caller != NONE && hidden[arc.caller])
+            arc.caller = NONE;
+        if (!hidden[arc.callee])
+            *profile_merged_arc(profile, (int)kept++) = arc;
+    }
+    g_array_set_size(profile->merged_arcs, kept);
+}
+
+void filter_hide(Profile *profile, const struct patterns *patterns)
+{
+    g_autofree bool *hidden = g_new0(bool, profile->functions->len + 1);
+    for (int i = 0; i < profile_count(profile, functions); i++) {
+        const struct function *function = profile_function(profile, i);
+        hidden[i] = matches_name(patterns->names, function) ||
+                    matches_path(patterns->sources, function->file) ||
+                    matches_path(patterns->modules, module_path(profile, function));
+    }
+    g_autoptr(GArray) old = g_steal_pointer(&profile->contexts);
+    profile->contexts = g_array_new(FALSE, TRUE, sizeof(struct context));
+    g_autofree int *visible = hide_contexts(profile, old, hidden);
+    hide_folds(profile, old, visible, hidden);
+    hide_merged_arcs(profile, hidden);
+    totals_compute(profile);
+}

@@ -1,0 +1,120 @@
+#include "analysis/labels.h"
+
+#include <string.h>
+
+enum { SHORT_ENOUGH = 48 };
+
+enum detail { BARE, ELIDED, WITH_PARAMETERS, FULL };
+
+/* The length of an operator's name, or of another word whose brackets are no lists. */
+static size_t literal_length(const char *text)
+{
+    static const char *const literals[] = {"operator()",  "(anonymous namespace)",
+                                           "operator<=>", "operator<<=",
+                                           "operator>>=", "operator<<",
+                                           "operator>>",  "operator<=",
+                                           "operator>=",  "operator->",
+                                           "operator<",   "operator>",
+                                           "->"};
+    for (size_t i = 0; strchr("o(-", *text) && i < G_N_ELEMENTS(literals); i++)
+        if (g_str_has_prefix(text, literals[i]))
+            return strlen(literals[i]);
+    return 0;
+}
+
+/* Past the bracket that closes the one at `text`. */
+static const char *skip_list(const char *text)
+{
+    char open = *text, close = open == '<' ? '>' : ')';
+    int depth = 0;
+    do {
+        size_t literal = literal_length(text);
+        if (!literal)
+            depth += (*text == open) - (*text == close);
+        text += literal ? literal : 1;
+    } while (*text && depth > 0);
+    return text;
+}
+
+static char *abridge(const char *name, enum detail detail)
+{
+    GString *result = g_string_new(NULL);
+    while (*name) {
+        size_t literal = literal_length(name);
+        bool is_list = !literal && detail < FULL &&
+                       (*name == '<' || (*name == '(' && detail < WITH_PARAMETERS));
+        const char *next = is_list ? skip_list(name) : name + MAX(literal, 1);
+        if (!is_list || (detail != BARE && next - name == 2))
+            g_string_append_len(result, name, next - name);
+        else if (detail != BARE)
+            g_string_append(result, *name == '<' ? "<…>" : "(…)");
+        name = next;
+    }
+    if (detail == BARE && g_str_has_suffix(result->str, " const"))
+        g_string_truncate(result, result->len - strlen(" const"));
+    return g_string_free(result, FALSE);
+}
+
+char *labels_bare(const char *name)
+{
+    return abridge(name, BARE);
+}
+
+/* Each way of labelling is tried on the functions that the one before left alike. */
+static char *label_of(const Profile *profile, int index, const char *previous, int way, bool full)
+{
+    const struct function *function = profile_function(profile, index);
+    bool is_long = !full && strlen(function->name) > SHORT_ENOUGH;
+    if (way < 2)
+        return abridge(function->name, !is_long   ? FULL
+                                       : way == 0 ? ELIDED
+                                                  : WITH_PARAMETERS); // NOLINT
+    if (way == 2) {
+        const char *module =
+            function->module == NONE ? "?" : profile_module(profile, function->module)->name;
+        g_autofree char *place = g_path_get_basename(function->file ? function->file : module);
+        return g_strdup_printf("%s in %s", previous, place);
+    }
+    return g_strdup_printf("%s #%d", previous, index + 1);
+}
+
+static GHashTable *count_labels(const GPtrArray *labels)
+{
+    GHashTable *counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < labels->len; i++) {
+        int count = GPOINTER_TO_INT(g_hash_table_lookup(counts, labels->pdata[i]));
+        g_hash_table_insert(counts, g_strdup(labels->pdata[i]), GINT_TO_POINTER(count + 1));
+    }
+    return counts;
+}
+
+static bool is_shared(GHashTable *counts, const char *label)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(counts, label)) > 1;
+}
+
+GPtrArray *labels_for(const Profile *profile, bool full)
+{
+    enum { WAYS = 4 };
+    int count = profile_count(profile, functions);
+    GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < count; i++)
+        g_ptr_array_add(labels, label_of(profile, i, NULL, 0, full));
+    for (int way = 1; way < WAYS; way++) {
+        g_autoptr(GHashTable) before = count_labels(labels);
+        g_autoptr(GPtrArray) longer = g_ptr_array_new_with_free_func(g_free);
+        for (int i = 0; i < count; i++)
+            g_ptr_array_add(longer, is_shared(before, labels->pdata[i])
+                                        ? label_of(profile, i, labels->pdata[i], way, full)
+                                        : g_strdup(labels->pdata[i]));
+        g_autoptr(GHashTable) after = count_labels(longer);
+        /* A longer label is taken only where it helps. */
+        for (int i = 0; i < count; i++) {
+            if (is_shared(after, longer->pdata[i]))
+                continue;
+            g_free(labels->pdata[i]);
+            labels->pdata[i] = g_steal_pointer(&longer->pdata[i]);
+        }
+    }
+    return labels;
+}

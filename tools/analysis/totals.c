@@ -1,0 +1,179 @@
+#include "analysis/totals.h"
+
+struct walk {
+    Profile *profile;
+    GHashTable *arc_index; /* (caller, callee) -> arc */
+    int *context_arcs;
+    int *function_depths; /* how often each is on the path */
+    int *arc_depths;
+};
+
+static int arc_between(struct walk *walk, int caller, int callee)
+{
+    int index = pair_map_get(walk->arc_index, caller, callee);
+    if (index == NONE) {
+        index = profile_add_arc(walk->profile,
+                                (struct arc){.caller = caller, .callee = callee, .calls = UNKNOWN});
+        pair_map_set(walk->arc_index, caller, callee, index);
+    }
+    return index;
+}
+
+static int function_of(const Profile *profile, int context)
+{
+    return context == NONE ? NONE : profile_context(profile, context)->function;
+}
+
+static void sum_subtrees(Profile *profile)
+{
+    int count = profile_count(profile, contexts);
+    for (int i = 0; i < count; i++) {
+        struct costs *costs = &profile_context(profile, i)->costs;
+        costs->total.cpu_ns = costs->self.cpu_ns;
+        costs->total.wait_ns = costs->self.wait_ns;
+    }
+    for (int i = count - 1; i >= 0; i--) {
+        const struct context *context = profile_context(profile, i);
+        struct times total = {context->costs.total.cpu_ns, context->costs.total.wait_ns, 0};
+        if (context->parent != NONE)
+            times_add(&profile_context(profile, context->parent)->costs.total, total);
+    }
+}
+
+static void count_contexts(struct walk *walk)
+{
+    Profile *profile = walk->profile;
+    for (int i = 0; i < profile_count(profile, functions); i++)
+        profile_function(profile, i)->costs = (struct costs){.calls = UNKNOWN};
+    for (int i = 0; i < profile_count(profile, contexts); i++) {
+        const struct context *context = profile_context(profile, i);
+        struct costs *costs = &profile_function(profile, context->function)->costs;
+        calls_add(&costs->calls, context->costs.calls);
+        calls_add(&costs->samples, context->costs.samples);
+        times_add(&costs->self, context->costs.self);
+        walk->context_arcs[i] = NONE;
+        if (context->flags & CONTEXT_MERGED)
+            continue;
+        walk->context_arcs[i] =
+            arc_between(walk, function_of(profile, context->parent), context->function);
+        struct arc *arc = profile_arc(profile, walk->context_arcs[i]);
+        calls_add(&arc->calls, context->costs.calls);
+        times_add(&arc->self, context->costs.self);
+    }
+}
+
+/* Moves folded calls from the arc of their context to the arc that they took. */
+static void count_folds(struct walk *walk)
+{
+    Profile *profile = walk->profile;
+    for (int i = 0; i < profile_count(profile, folds); i++) {
+        const struct fold *fold = profile_fold(profile, i);
+        if (walk->context_arcs[fold->to] == NONE)
+            continue;
+        struct arc *counted = profile_arc(profile, walk->context_arcs[fold->to]);
+        counted->calls -= CLAMP(fold->calls, 0, MAX(counted->calls, 0));
+        int taken =
+            arc_between(walk, function_of(profile, fold->from), function_of(profile, fold->to));
+        calls_add(&profile_arc(profile, taken)->calls, fold->calls);
+    }
+}
+
+static void count_merged_arcs(struct walk *walk)
+{
+    Profile *profile = walk->profile;
+    for (int i = 0; i < profile_count(profile, merged_arcs); i++) {
+        const struct merged_arc *merged = profile_merged_arc(profile, i);
+        int index = arc_between(walk, merged->caller, merged->callee);
+        struct costs *callee = &profile_function(profile, merged->callee)->costs;
+        calls_add(&profile_arc(profile, index)->calls, merged->calls);
+        times_add(&profile_arc(profile, index)->total, merged->total);
+        calls_add(&callee->calls, merged->calls);
+        times_add(&callee->total, merged->outermost);
+    }
+}
+
+/* `step` is 1 on the way down and -1 on the way back. */
+static void visit(struct walk *walk, int index, int step)
+{
+    const struct context *context = profile_context(walk->profile, index);
+    int arc = walk->context_arcs[index];
+    if (arc == NONE)
+        return;
+    if (step > 0 && walk->function_depths[context->function] == 0)
+        times_add(&profile_function(walk->profile, context->function)->costs.total,
+                  context->costs.total);
+    if (step > 0 && walk->arc_depths[arc] == 0)
+        times_add(&profile_arc(walk->profile, arc)->total, context->costs.total);
+    walk->function_depths[context->function] += step;
+    walk->arc_depths[arc] += step;
+}
+
+/* Depth first, without recursion. */
+static void sum_outermost(struct walk *walk)
+{
+    const Profile *profile = walk->profile;
+    int count = profile_count(profile, contexts);
+    /* Both hold an index plus one. The first has the outermost contexts at 0. */
+    g_autofree int *first_child = g_new0(int, (gsize)count + 1);
+    g_autofree int *next_sibling = g_new0(int, (gsize)count + 1);
+    for (int i = 0; i < count; i++) {
+        int parent = profile_context(profile, i)->parent + 1;
+        next_sibling[i + 1] = first_child[parent];
+        first_child[parent] = i + 1;
+    }
+    for (int at = 0; at || first_child[0];) {
+        int child = first_child[at];
+        if (child) {
+            first_child[at] = next_sibling[child];
+            visit(walk, child - 1, 1);
+            at = child;
+        } else {
+            visit(walk, at - 1, -1);
+            at = profile_context(profile, at - 1)->parent + 1;
+        }
+    }
+}
+
+void totals_compute(Profile *profile)
+{
+    g_array_set_size(profile->arcs, 0);
+    g_autoptr(GHashTable) arc_index = pair_map_new();
+    g_autofree int *context_arcs = g_new(int, profile->contexts->len);
+    struct walk walk = {.profile = profile, .arc_index = arc_index, .context_arcs = context_arcs};
+    sum_subtrees(profile);
+    count_contexts(&walk);
+    count_folds(&walk);
+    count_merged_arcs(&walk);
+    g_autofree int *function_depths = walk.function_depths = g_new0(int, profile->functions->len);
+    g_autofree int *arc_depths = walk.arc_depths = g_new0(int, profile->arcs->len);
+    sum_outermost(&walk);
+    /* The totals of merged calls are sampled apart from their self times. */
+    for (int i = 0; i < profile_count(profile, functions); i++) {
+        struct costs *costs = &profile_function(profile, i)->costs;
+        costs->total.cpu_ns = MAX(costs->total.cpu_ns, costs->self.cpu_ns);
+        costs->total.wait_ns = MAX(costs->total.wait_ns, costs->self.wait_ns);
+    }
+}
+
+struct overall totals_overall(const Profile *profile)
+{
+    struct overall overall = {0};
+    for (int i = 0; i < profile_count(profile, threads); i++) {
+        const struct thread *thread = profile_thread(profile, i);
+        times_add(&overall.time, (struct times){thread->cpu_ns, thread->wait_ns, 0});
+        calls_add(&overall.overhead_ns, thread->overhead_ns);
+    }
+    return overall;
+}
+
+double totals_percent(int64_t part, int64_t whole)
+{
+    return whole > 0 ? 100.0 * (double)part / (double)whole : 0;
+}
+
+double totals_overhead_percent(struct overall overall)
+{
+    int64_t all_ns = overall.time.cpu_ns;
+    calls_add(&all_ns, overall.overhead_ns);
+    return totals_percent(overall.overhead_ns, all_ns);
+}

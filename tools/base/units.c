@@ -1,0 +1,53 @@
+#include "base/units.h"
+
+#include <glib.h>
+#include <math.h>
+#include <string.h>
+
+static struct amount scaled(double value, double step, const char *const *units)
+{
+    for (; value >= 999.5 && units[1]; units++)
+        value /= step;
+    int decimals = value < 9.995 ? 2 : 0;
+    if (!decimals && value < 99.95)
+        decimals = 1;
+    struct amount amount;
+    g_snprintf(amount.text, sizeof amount.text, "%.*f %s", decimals, value, *units);
+    return amount;
+}
+
+struct amount units_time(double ns)
+{
+    static const char *const units[] = {"ns", "µs", "ms", "s", NULL};
+    struct amount amount = {"0"};
+    double seconds = round(ns / 1e9), minutes = round(ns / 60e9);
+    if (seconds >= 3600)
+        g_snprintf(amount.text, sizeof amount.text, "%.0fh %02.0fm", floor(minutes / 60),
+                   fmod(minutes, 60));
+    else if (seconds >= 1000)
+        g_snprintf(amount.text, sizeof amount.text, "%.0fm %02.0fs", floor(seconds / 60),
+                   fmod(seconds, 60));
+    else if (ns > 0)
+        amount = scaled(ns, 1000, units);
+    return amount;
+}
+
+struct amount units_count(int64_t count)
+{
+    char digits[24];
+    int length = g_snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, count);
+    struct amount amount = {""};
+    char *next = amount.text;
+    for (int i = 0; i < length; i++) {
+        if (i > 0 && g_ascii_isdigit(digits[i - 1]) && (length - i) % 3 == 0)
+            *next++ = ',';
+        *next++ = digits[i];
+    }
+    return amount;
+}
+
+struct amount units_bytes(double bytes)
+{
+    static const char *const units[] = {"kB", "MB", "GB", "TB", NULL};
+    return scaled(bytes / 1000, 1000, units);
+}

@@ -1,0 +1,20 @@
+/* Numbers as people read them. Each result is a value that holds its own text. */
+#ifndef BASE_UNITS_H
+#define BASE_UNITS_H
+
+#include <stdint.h>
+
+struct amount {
+    char text[32];
+};
+
+/* Three digits and the unit that suits: "0", "1.25 ns", "340 µs", "12.0 s", "2h 05m". */
+struct amount units_time(double ns);
+
+/* "1,234,567" */
+struct amount units_count(int64_t count);
+
+/* "12.3 MB" */
+struct amount units_bytes(double bytes);
+
+#endif

@@ -1,0 +1,55 @@
+#include <stdlib.h>
+
+#include "cli/command.h"
+#include "cli/database.h"
+
+static char *output;
+static char **search;
+
+static const GOptionEntry entries[] = {
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write this database, not " DEFAULT_DATABASE,
+     "DB"},
+    {"search", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &search, "Look here for binaries that have moved",
+     "FOLDER"},
+    {0},
+};
+
+static RecordedRun *find_run(GStrv paths, GError **error)
+{
+    g_autoptr(RecordedRun) run = runs_find(*paths ? *paths++ : runs_default_folder(), error);
+    for (; run && *paths; paths++) {
+        g_autoptr(RecordedRun) more = runs_find(*paths, error);
+        if (!more || !runs_join(run, more, error))
+            return NULL;
+    }
+    return g_steal_pointer(&run);
+}
+
+static int run(const struct command *command, GStrv words)
+{
+    g_auto(GStrv) paths =
+        command_parse(command, words, false, (const GOptionEntry *[]){entries, NULL});
+    g_autoptr(GError) error = NULL;
+    g_autoptr(RecordedRun) recorded = find_run(paths, &error);
+    g_autoptr(Profile) profile =
+        recorded ? database_import(recorded, output ? output : DEFAULT_DATABASE, search, &error)
+                 : NULL;
+    if (!profile)
+        return command_fail(error);
+    database_mention_older_runs(recorded);
+    for (int i = 0; i < profile_count(profile, notes); i++)
+        command_say("%s", profile_note(profile, i)->text);
+    return EXIT_SUCCESS;
+}
+
+const struct command import_command = {
+    .name = "import",
+    .operands = "[FOLDER...]",
+    .summary = "Turn a run's recordings into a database",
+    .details =
+        "FOLDER is one run, or a folder of runs, of which the newest is taken. The default is\n"
+        "$" DWELL_OUTPUT_VARIABLE ", or " DWELL_DEFAULT_FOLDER
+        ". Several folders must be parts of one run.\n\n"
+        "  dwell import -o before.db dwell.out/run-20270102-101500-Xq3kZb\n",
+    .run = run,
+};

@@ -1,0 +1,38 @@
+/* The options and the steps that the commands which read a database share. */
+#ifndef CLI_READING_H
+#define CLI_READING_H
+
+#include "analysis/filter.h"
+#include "analysis/ranking.h"
+#include "cli/command.h"
+#include "report/figures.h"
+#include "store/store.h"
+
+struct reading_options {
+    char *input;
+    char *output;
+    enum table_format format;
+    struct patterns chosen;
+    struct patterns hidden;
+    enum ranking_key key;
+    bool has_key;
+    int top;
+    gboolean full_names;
+};
+
+/* Filled in from these lists. */
+extern struct reading_options reading;
+extern const GOptionEntry reading_file_entries[], reading_filter_entries[];
+
+/* The database to read, brought up to date if it is the default one. */
+const char *reading_database(GError **error);
+
+/* Reads the database, applies the filters, and has `present` write the functions that are
+ * `chosen`. There must be no operands. Returns the exit status. */
+int reading_present(const struct command *command, GStrv operands, enum store_depth depth,
+                    void (*present)(const struct page *page, const bool *chosen));
+
+FILE *reading_open_output(GError **error);
+bool reading_close_output(FILE *out, GError **error);
+
+#endif

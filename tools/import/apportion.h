@@ -1,0 +1,18 @@
+/* Divides measured time among contexts.
+ *
+ * A timed context has a pool: the CPU time during which it was the innermost timed call. That
+ * holds its own work, its untimed callees', its libraries' and the hooks'. Two things tell how a
+ * pool divides: the samples that fell in it, and an estimate from the calls that were timed. The
+ * estimate counts as a fixed small number of samples, so it decides in a short run and fades in a
+ * long one. */
+#ifndef IMPORT_APPORTION_H
+#define IMPORT_APPORTION_H
+
+#include "import/tally.h"
+
+/* Sets each tally's self CPU time, and the errors of its self and total times. `stray_wait_ns` is
+ * waiting that the pools hold by mistake. Returns the time that went to hooks. */
+int64_t apportion(GArray *tallies, const GArray *samples, const struct dwell_header *header,
+                  double stray_wait_ns);
+
+#endif

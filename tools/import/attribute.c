@@ -1,0 +1,102 @@
+#include "import/attribute.h"
+
+/* A frame that died unseen stays on top only until the next hook, so its caller is near. */
+enum { MOST_ANCESTORS = 64 };
+
+/* The tally that runs the code of `entry` when `tally` is on top; NONE if it is a library's. */
+static int find_runner(const Contexts *contexts, int tally, int entry)
+{
+    for (int i = 0; i < MOST_ANCESTORS && tally != NONE; i++) {
+        const struct tally *current = tally_at(contexts->tallies, tally);
+        if (i > 0 && current->host == entry)
+            return tally;
+        int child = pair_map_get(contexts->children, tally, entry);
+        if (child == NONE || tally_at(contexts->tallies, child)->hook == DWELL_HOOK_NONE)
+            child = pair_map_get(contexts->shortcuts, tally, entry);
+        if (child != NONE)
+            return child;
+        tally = current->parent;
+    }
+    return NONE;
+}
+
+static int merged_tally(Contexts *contexts, int base, int entry)
+{
+    int heading =
+        contexts_child(contexts, base, catalog_placeholder(contexts->catalog, "[merged contexts]"),
+                       CONTEXT_MERGED);
+    return entry == NONE ? heading : contexts_child(contexts, heading, entry, CONTEXT_MERGED);
+}
+
+/* A merged callee that had no frame, and so got nothing from the walk of the stack. */
+static bool charge_merged_callee(Contexts *contexts, int caller, int callee,
+                                 const struct dwell_sample *record)
+{
+    int at = pair_map_get(contexts->merged_index, caller, callee);
+    if (at == NONE)
+        return false;
+    struct merged_arc *arc = &g_array_index(contexts->merged_arcs, struct merged_arc, at);
+    struct times times = {(int64_t)record->cpu_ns, (int64_t)record->wait_ns, 0};
+    times_add(&arc->total, times);
+    times_add(&arc->outermost, times);
+    return true;
+}
+
+struct place {
+    int caller;  /* the instrumented context */
+    int library; /* the entry of the uninstrumented function that it had called, or NONE */
+};
+
+static struct place place_of(Contexts *contexts, const struct recorded_sample *sample,
+                             bool has_code)
+{
+    const struct placed_edge *edge = &contexts->edges[sample->edge];
+    int base = contexts->edges[sample->base].tally;
+    struct code code = has_code ? catalog_sampled(contexts->catalog, sample->record->module,
+                                                  sample->record->address)
+                                : edge->host;
+    bool is_own = code.entry == edge->host.entry ||
+                  (!code.is_named && code.module == edge->host.module && code.module != NONE);
+    if (!is_own) {
+        int runner = edge->tally == NONE ? NONE : find_runner(contexts, edge->tally, code.entry);
+        if (runner == NONE &&
+            charge_merged_callee(contexts, edge->callee.entry, code.entry, sample->record))
+            runner = merged_tally(contexts, base, code.entry);
+        if (runner != NONE)
+            return (struct place){runner, NONE};
+    }
+    int caller =
+        edge->tally == NONE ? merged_tally(contexts, base, edge->callee.entry) : edge->tally;
+    return (struct place){caller, is_own ? NONE : code.entry};
+}
+
+GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thread,
+                          double *merged_ns)
+{
+    GArray *samples = g_array_new(FALSE, FALSE, sizeof(struct tallied_sample));
+    *merged_ns = 0;
+    for (guint i = 0; i < thread->samples->len; i++) {
+        const struct recorded_sample *sample =
+            &g_array_index(thread->samples, struct recorded_sample, i);
+        const struct dwell_sample *record = sample->record;
+        bool has_code = record->address &&
+                        !catalog_is_overhead(contexts->catalog, record->module, record->address);
+        struct place place = place_of(contexts, sample, has_code);
+        struct tally *caller = tally_at(contexts->tallies, place.caller);
+        times_add(&caller->costs.self, (struct times){.wait_ns = (int64_t)record->wait_ns});
+        if (!record->count)
+            continue;
+        if (caller->flags & CONTEXT_MERGED)
+            *merged_ns += (double)record->cpu_ns;
+        struct tallied_sample tallied = {NONE, contexts->edges[sample->owner].tally,
+                                         (double)record->cpu_ns};
+        if (has_code) {
+            tallied.target = place.library == NONE
+                                 ? place.caller
+                                 : contexts_child(contexts, place.caller, place.library, 0);
+            tally_at(contexts->tallies, tallied.target)->costs.samples += record->count;
+        }
+        g_array_append_val(samples, tallied);
+    }
+    return samples;
+}

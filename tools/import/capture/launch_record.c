@@ -1,0 +1,46 @@
+#include "import/capture/launch_record.h"
+
+#include "base/text.h"
+
+#define GROUP "launch"
+#define NUMBER(name)                                \
+    {                                               \
+#name, offsetof(struct launch_record, name) \
+    }
+
+static const struct {
+    const char *key;
+    size_t offset;
+} numbers[] = {NUMBER(pid),        NUMBER(wait_status),  NUMBER(start_ns),
+               NUMBER(end_ns),     NUMBER(user_ns),      NUMBER(system_ns),
+               NUMBER(peak_bytes), NUMBER(major_faults), NUMBER(minor_faults)};
+
+bool launch_record_write(const char *run_folder, const struct launch_record *record, GError **error)
+{
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_autofree char *command = text_printable(record->command);
+    g_key_file_set_string(file, GROUP, "command", command);
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        g_key_file_set_int64(file, GROUP, numbers[i].key,
+                             G_STRUCT_MEMBER(gint64, record, numbers[i].offset));
+    g_autofree char *path = g_build_filename(run_folder, LAUNCH_RECORD_NAME, NULL);
+    return g_key_file_save_to_file(file, path, error);
+}
+
+bool launch_record_read(const char *run_folder, struct launch_record *record)
+{
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_autofree char *path = g_build_filename(run_folder, LAUNCH_RECORD_NAME, NULL);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        !g_key_file_load_from_file(file, path, G_KEY_FILE_NONE, NULL))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        g_autoptr(GError) error = NULL;
+        gint64 value = g_key_file_get_int64(file, GROUP, numbers[i].key, &error);
+        if (error || value < 0)
+            return false;
+        G_STRUCT_MEMBER(gint64, record, numbers[i].offset) = value;
+    }
+    record->command = g_key_file_get_string(file, GROUP, "command", NULL);
+    return record->command;
+}

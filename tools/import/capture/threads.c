@@ -1,0 +1,218 @@
+#include "import/capture/threads.h"
+
+/* Far above anything real, and low enough for sums not to overflow. */
+#define LARGEST_AMOUNT ((uint64_t)1 << 56)
+
+struct gathering {
+    const Chunks *chunks;
+    const char *bytes;
+    int *edge_indices; /* one more than an edge's index, by its place in the file */
+    uint64_t address;  /* of the thread's record */
+    struct recorded_thread thread;
+};
+
+static const struct dwell_edge *follow_edge(const struct gathering *gathering, uint64_t address)
+{
+    return chunks_follow(gathering->chunks, address, DWELL_CHUNK_EDGES, gathering->address,
+                         sizeof(struct dwell_edge));
+}
+
+static int *index_cell(const struct gathering *gathering, const struct dwell_edge *edge)
+{
+    return &gathering->edge_indices[(size_t)((const char *)edge - gathering->bytes) / sizeof *edge];
+}
+
+static int edge_index(const struct gathering *gathering, uint64_t address)
+{
+    const struct dwell_edge *edge = follow_edge(gathering, address);
+    return edge ? *index_cell(gathering, edge) - 1 : NONE;
+}
+
+static int node_index(const struct gathering *gathering, uint64_t address)
+{
+    int index = edge_index(gathering, address);
+    bool is_node =
+        index != NONE &&
+        g_array_index(gathering->thread.edges, struct recorded_edge, index).node == index;
+    return is_node ? index : NONE;
+}
+
+static bool is_merged(const struct gathering *gathering, int index)
+{
+    return g_array_index(gathering->thread.edges, struct recorded_edge, index).record->flags &
+           DWELL_EDGE_MERGED;
+}
+
+static void add_edge(struct gathering *gathering, const struct dwell_edge *record, int parent,
+                     int node)
+{
+    struct recorded_edge edge = {.record = record, .parent = parent, .node = node};
+    g_array_append_val(gathering->thread.edges, edge);
+    *index_cell(gathering, record) = (int)gathering->thread.edges->len;
+}
+
+static void add_node(struct gathering *gathering, const struct dwell_edge *record)
+{
+    int parent = node_index(gathering, record->parent_address);
+    bool fits = record->flags & DWELL_EDGE_MERGED ? !record->parent_address
+                                                  : parent != NONE && !is_merged(gathering, parent);
+    if (fits && !*index_cell(gathering, record))
+        add_edge(gathering, record, parent, (int)gathering->thread.edges->len);
+}
+
+static void add_other_edge(struct gathering *gathering, const struct dwell_edge *record)
+{
+    int parent = node_index(gathering, record->parent_address);
+    int node = node_index(gathering, record->node_address);
+    bool merged = record->flags & DWELL_EDGE_MERGED;
+    if (parent != NONE && node > 0 && is_merged(gathering, parent) == merged &&
+        is_merged(gathering, node) == merged)
+        add_edge(gathering, record, parent, node);
+}
+
+static int compare_depths(gconstpointer a, gconstpointer b)
+{
+    return (*(const struct dwell_edge *const *)a)->depth -
+           (*(const struct dwell_edge *const *)b)->depth;
+}
+
+static bool is_plausible(const struct dwell_edge *edge)
+{
+    return edge->node_address && edge->hook <= DWELL_HOOK_TINY &&
+           (edge->calls | edge->pool_ns | edge->timed_calls) < LARGEST_AMOUNT &&
+           (!(edge->flags & DWELL_EDGE_MERGED) ||
+            (edge->merged.callee_ns | edge->merged.callee_wait_ns) < LARGEST_AMOUNT);
+}
+
+static void gather_edges(struct gathering *gathering, const GPtrArray *own_chunks)
+{
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (guint i = 0; i < own_chunks->len; i++) {
+        const struct dwell_chunk *chunk = own_chunks->pdata[i];
+        const struct dwell_edge *edges = (const struct dwell_edge *)(chunk + 1);
+        size_t count =
+            chunk->kind == DWELL_CHUNK_EDGES ? chunk_record_count(chunk, sizeof *edges) : 0;
+        for (size_t j = 0; j < count; j++) {
+            bool is_node =
+                edges[j].node_address == chunk->address + sizeof *chunk + j * sizeof *edges;
+            if (is_plausible(&edges[j]))
+                g_ptr_array_add(is_node ? nodes : others, (gpointer)&edges[j]);
+        }
+    }
+    g_ptr_array_sort(nodes, compare_depths);
+    for (guint i = 0; i < nodes->len; i++)
+        add_node(gathering, nodes->pdata[i]);
+    for (guint i = 0; i < others->len; i++)
+        add_other_edge(gathering, others->pdata[i]);
+}
+
+static void gather_samples(struct gathering *gathering, const struct dwell_chunk *chunk)
+{
+    const struct dwell_sample *records = (const struct dwell_sample *)(chunk + 1);
+    for (size_t i = 0; i < chunk_record_count(chunk, sizeof *records); i++) {
+        struct recorded_sample sample = {.record = &records[i],
+                                         .edge = edge_index(gathering, records[i].edge_address),
+                                         .base = edge_index(gathering, records[i].base_address),
+                                         .owner = edge_index(gathering, records[i].owner_address)};
+        if (sample.edge != NONE && sample.base != NONE && sample.owner != NONE &&
+            !is_merged(gathering, sample.base) && !is_merged(gathering, sample.owner) &&
+            (records[i].cpu_ns | records[i].wait_ns) < LARGEST_AMOUNT)
+            g_array_append_val(gathering->thread.samples, sample);
+    }
+}
+
+/* The innermost open call that is not merged. */
+static int find_top(const struct gathering *gathering, size_t most_steps)
+{
+    int top = 0;
+    uint64_t address = gathering->thread.record->frames_address + sizeof(struct dwell_frame);
+    while (most_steps--) {
+        const struct dwell_frame *frame = chunks_follow(
+            gathering->chunks, address, DWELL_CHUNK_FRAMES, gathering->address, sizeof *frame);
+        if (!frame || !frame->position)
+            break;
+        int edge = edge_index(gathering, frame->edge_address);
+        if (frame->position == DWELL_FRAME_BOUNDARY)
+            address = frame->link_address;
+        else if (edge != NONE && !is_merged(gathering, edge))
+            top = edge;
+        address += sizeof *frame;
+    }
+    return top;
+}
+
+static void clear_thread(gpointer data)
+{
+    struct recorded_thread *thread = data;
+    g_array_unref(thread->edges);
+    g_array_unref(thread->samples);
+}
+
+static bool gather_thread(struct gathering *gathering, const struct dwell_chunk *chunk,
+                          const GPtrArray *own_chunks)
+{
+    const struct dwell_thread_record *record = (const struct dwell_thread_record *)(chunk + 1);
+    if (!own_chunks || !chunk_record_count(chunk, sizeof *record) ||
+        (record->flags & DWELL_THREAD_CALIBRATION) ||
+        (record->overhead_ns | record->stray_wait_ns) >= LARGEST_AMOUNT)
+        return false;
+    const struct dwell_edge *root = follow_edge(gathering, record->root_address);
+    if (!root || root->flags || root->node_address != record->root_address || !is_plausible(root))
+        return false;
+    struct recorded_thread *thread = &gathering->thread;
+    thread->record = record;
+    thread->edges = g_array_new(FALSE, FALSE, sizeof(struct recorded_edge));
+    thread->samples = g_array_new(FALSE, FALSE, sizeof(struct recorded_sample));
+    add_edge(gathering, root, NONE, 0);
+    gather_edges(gathering, own_chunks);
+    size_t places = 0;
+    for (guint i = 0; i < own_chunks->len; i++) {
+        const struct dwell_chunk *own = own_chunks->pdata[i];
+        if (own->kind == DWELL_CHUNK_SAMPLES)
+            gather_samples(gathering, own);
+        else if (own->kind == DWELL_CHUNK_FRAMES)
+            places += chunk_record_count(own, sizeof(struct dwell_frame));
+    }
+    int owner = edge_index(gathering, record->owner_address);
+    thread->owner = owner == NONE || is_merged(gathering, owner) ? 0 : owner;
+    thread->top = find_top(gathering, places);
+    return true;
+}
+
+/* The address of a thread's record -> its chunks. */
+static GHashTable *group_by_thread(const Chunks *chunks)
+{
+    GHashTable *groups =
+        g_hash_table_new_full(pair_map_hash, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < chunks->in_order->len; i++) {
+        struct dwell_chunk *chunk = chunks->in_order->pdata[i];
+        gpointer key = GSIZE_TO_POINTER(chunk->thread_address);
+        if (!g_hash_table_contains(groups, key))
+            g_hash_table_insert(groups, key, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(groups, key), chunk);
+    }
+    return groups;
+}
+
+GArray *threads_gather(const Chunks *chunks, const char *bytes, size_t size)
+{
+    GArray *threads = g_array_new(FALSE, FALSE, sizeof(struct recorded_thread));
+    g_array_set_clear_func(threads, clear_thread);
+    g_autoptr(GHashTable) groups = group_by_thread(chunks);
+    g_autofree int *edge_indices = g_new0(int, size / sizeof(struct dwell_edge) + 1);
+    for (guint i = 0; i < chunks->in_order->len; i++) {
+        const struct dwell_chunk *chunk = chunks->in_order->pdata[i];
+        if (chunk->kind != DWELL_CHUNK_THREAD)
+            continue;
+        struct gathering gathering = {.chunks = chunks,
+                                      .bytes = bytes,
+                                      .edge_indices = edge_indices,
+                                      .address = chunk->address + sizeof *chunk};
+        gpointer key = GSIZE_TO_POINTER(gathering.address);
+        if (gather_thread(&gathering, chunk, g_hash_table_lookup(groups, key)))
+            g_array_append_val(threads, gathering.thread);
+        g_hash_table_remove(groups, key);
+    }
+    return threads;
+}

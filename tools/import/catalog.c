@@ -1,0 +1,279 @@
+#include "import/catalog.h"
+
+#include <string.h>
+
+#include "dwell_inline.h"
+#include "import/locate.h"
+#include "import/symbols/names.h"
+
+struct known_module {
+    int index; /* in the profile */
+    Binary *binary;
+    GError *trouble; /* why there is no binary */
+    bool has_hooks;
+    bool is_hand_picked;
+    bool is_runtime;
+};
+
+struct entry {
+    struct function function;
+    int published;
+};
+
+struct catalog {
+    Profile *profile;
+    const char *const *search;
+    const Recording *recording;
+    GPtrArray *current;  /* struct known_module by the recording's ids; filled on demand */
+    GPtrArray *modules;  /* struct known_module by index */
+    GHashTable *by_file; /* a description of the file -> struct known_module */
+    GArray *entries;
+    GHashTable *by_key;    /* a description of the function -> entry + 1 */
+    GHashTable *by_symbol; /* struct symbol -> entry + 1 */
+};
+
+static void free_module(gpointer data)
+{
+    struct known_module *module = data;
+    g_clear_pointer(&module->binary, binary_close);
+    g_clear_error(&module->trouble);
+    g_free(module);
+}
+
+Catalog *catalog_new(Profile *profile, const char *const *search)
+{
+    Catalog *catalog = g_new(Catalog, 1);
+    *catalog = (Catalog){.profile = profile,
+                         .search = search,
+                         .current = g_ptr_array_new(),
+                         .modules = g_ptr_array_new_with_free_func(free_module),
+                         .by_file = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         .entries = g_array_new(FALSE, FALSE, sizeof(struct entry)),
+                         .by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         .by_symbol = g_hash_table_new(NULL, NULL)};
+    return catalog;
+}
+
+void catalog_free(Catalog *catalog)
+{
+    g_ptr_array_unref(catalog->current);
+    g_ptr_array_unref(catalog->modules);
+    g_hash_table_unref(catalog->by_file);
+    g_array_unref(catalog->entries);
+    g_hash_table_unref(catalog->by_key);
+    g_hash_table_unref(catalog->by_symbol);
+    g_free(catalog);
+}
+
+static struct known_module *learn_module(Catalog *catalog, const struct dwell_module *recorded)
+{
+    g_autofree char *build_id = locate_build_id(recorded);
+    g_autofree char *key = g_strdup_printf("%s %" G_GUINT64_FORMAT " %s", build_id ? build_id : "",
+                                           recorded->file_mtime_ns, recorded->path);
+    struct known_module *module = g_hash_table_lookup(catalog->by_file, key);
+    if (module)
+        return module;
+    Profile *profile = catalog->profile;
+    g_autofree char *name = g_path_get_basename(*recorded->path ? recorded->path : "[anonymous]");
+    module = g_new0(struct known_module, 1);
+    module->index = profile_add_module(
+        profile, (struct module){profile_keep(profile, recorded->path), profile_keep(profile, name),
+                                 profile_keep(profile, build_id)});
+    module->is_runtime = g_str_has_prefix(name, "libdwell.so");
+    if (g_path_is_absolute(recorded->path) && !module->is_runtime)
+        module->binary = locate_binary(recorded, catalog->search, &module->trouble);
+    g_ptr_array_add(catalog->modules, module);
+    g_hash_table_insert(catalog->by_file, g_steal_pointer(&key), module);
+    return module;
+}
+
+/* Also makes `*address` one of the module's own. Null outside any module. */
+static struct known_module *module_at(Catalog *catalog, uint32_t id, uint64_t *address)
+{
+    const GPtrArray *modules = catalog->recording->modules;
+    const struct dwell_module *recorded = id < modules->len ? modules->pdata[id] : NULL;
+    if (!recorded)
+        return NULL;
+    *address -= recorded->bias;
+    if (!catalog->current->pdata[id])
+        catalog->current->pdata[id] = learn_module(catalog, recorded);
+    return catalog->current->pdata[id];
+}
+
+void catalog_use(Catalog *catalog, const Recording *recording)
+{
+    catalog->recording = recording;
+    g_ptr_array_set_size(catalog->current, 0);
+    g_ptr_array_set_size(catalog->current, (int)recording->modules->len);
+}
+
+/* Takes over `key`. The entry is new, and has no name yet, if the key is. */
+static int entry_for(Catalog *catalog, char *key, int module)
+{
+    int index = GPOINTER_TO_INT(g_hash_table_lookup(catalog->by_key, key)) - 1;
+    if (index == NONE) {
+        struct entry entry = {.function = {.module = module, .line = UNKNOWN}, .published = NONE};
+        index = (int)g_array_append_val(catalog->entries, entry)->len - 1;
+    }
+    g_hash_table_insert(catalog->by_key, key, GINT_TO_POINTER(index + 1));
+    return index;
+}
+
+static struct function *function_of(const Catalog *catalog, int entry)
+{
+    return &g_array_index(catalog->entries, struct entry, entry).function;
+}
+
+static int entry_named(Catalog *catalog, int module, const char *name)
+{
+    int entry = entry_for(catalog, g_strdup_printf("%d row %s", module, name), module);
+    if (!function_of(catalog, entry)->name)
+        function_of(catalog, entry)->name = profile_keep(catalog->profile, name);
+    return entry;
+}
+
+int catalog_placeholder(Catalog *catalog, const char *name)
+{
+    return entry_named(catalog, NONE, name);
+}
+
+/* A library's debug information can take longer to read than all the rest of an import. */
+static struct declaration declaration_of(const struct known_module *module,
+                                         const struct symbol *symbol)
+{
+    struct declaration declaration = {0};
+    if (module->has_hooks)
+        binary_declaration_at(module->binary, symbol->range.start, &declaration);
+    return declaration;
+}
+
+/* The pieces of a global function are local symbols. */
+static bool is_piece_of_global(const struct known_module *module, const struct symbol *symbol,
+                               const char *base, const struct declaration *declaration)
+{
+    const struct symbol *global =
+        strcmp(base, symbol->name) != 0 ? binary_global_function(module->binary, base) : NULL;
+    if (!global)
+        return false;
+    struct declaration other = declaration_of(module, global);
+    bool is_same = !other.file || !declaration->file ||
+                   (strcmp(other.file, declaration->file) == 0 && other.line == declaration->line);
+    g_free(other.file);
+    return is_same;
+}
+
+/* A static function from a header is one function, however many files have a copy. */
+static char *key_of(const struct known_module *module, const struct symbol *symbol,
+                    const char *base, const struct declaration *declaration)
+{
+    if (!symbol->is_local || is_piece_of_global(module, symbol, base, declaration))
+        return g_strdup_printf("%d global %s", module->index, base);
+    if (declaration->file)
+        return g_strdup_printf("%d declared %s %d %s", module->index, base, declaration->line,
+                               declaration->file);
+    return g_strdup_printf("%d local %s %d", module->index, base, symbol->object);
+}
+
+static int entry_of_symbol(Catalog *catalog, const struct known_module *module,
+                           const struct symbol *symbol)
+{
+    int entry = GPOINTER_TO_INT(g_hash_table_lookup(catalog->by_symbol, symbol)) - 1;
+    if (entry != NONE)
+        return entry;
+    g_autofree char *base = names_base(symbol->name);
+    struct declaration declaration = declaration_of(module, symbol);
+    entry = entry_for(catalog, key_of(module, symbol, base, &declaration), module->index);
+    g_hash_table_insert(catalog->by_symbol, (gpointer)symbol, GINT_TO_POINTER(entry + 1));
+    struct function *function = function_of(catalog, entry);
+    if (!function->name || (declaration.file && !function->file)) {
+        g_autofree char *name = names_readable(base, declaration.fortran_name);
+        function->name = profile_keep(catalog->profile, name);
+        function->symbol = profile_keep(catalog->profile, base);
+        function->file = profile_keep(catalog->profile, declaration.file);
+        function->line = declaration.line > 0 ? declaration.line : UNKNOWN;
+    }
+    g_free(declaration.file);
+    return entry;
+}
+
+static struct code look_up(Catalog *catalog, uint32_t id, uint64_t address, bool is_hooked)
+{
+    struct known_module *module = module_at(catalog, id, &address);
+    struct code code = {.module = module ? module->index : NONE};
+    if (module && is_hooked && !module->has_hooks) {
+        module->has_hooks = true;
+        module->is_hand_picked =
+            module->binary && !binary_defines(module->binary, DWELL_CHOSEN_HOOKS_MARK);
+    }
+    const struct symbol *symbol =
+        module && module->binary ? binary_function_at(module->binary, address) : NULL;
+    if (symbol) {
+        code.entry = entry_of_symbol(catalog, module, symbol);
+        code.is_named = true;
+        code.is_part = names_is_part(symbol->name);
+        return code;
+    }
+    const char *place = module ? profile_module(catalog->profile, module->index)->name : "unknown";
+    g_autofree char *name = is_hooked
+                                ? g_strdup_printf("%s+0x%" G_GINT64_MODIFIER "x", place, address)
+                                : g_strdup_printf(*place == '[' ? "%s" : "[%s]", place);
+    code.entry = entry_named(catalog, code.module, name);
+    if (is_hooked && module && module->binary)
+        profile_remark(catalog->profile,
+                       "%s lacks symbols, so some functions are named by address; profile it "
+                       "unstripped, or keep its debug file.",
+                       place);
+    return code;
+}
+
+struct code catalog_hooked(Catalog *catalog, uint32_t module, uint64_t address)
+{
+    return look_up(catalog, module, address, true);
+}
+
+struct code catalog_sampled(Catalog *catalog, uint32_t module, uint64_t address)
+{
+    return look_up(catalog, module, address, false);
+}
+
+bool catalog_is_overhead(Catalog *catalog, uint32_t id, uint64_t address)
+{
+    const struct known_module *module = module_at(catalog, id, &address);
+    if (!module || !module->binary || !module->has_hooks)
+        return module && module->is_runtime;
+    const struct range *hook = binary_hook_at(module->binary, address);
+    /* A sample names the instruction after the one that was slow. */
+    return hook && address != hook->start;
+}
+
+bool catalog_is_hand_picked(const Catalog *catalog, int entry)
+{
+    int index = function_of(catalog, entry)->module;
+    return index != NONE &&
+           ((const struct known_module *)catalog->modules->pdata[index])->is_hand_picked;
+}
+
+int catalog_publish(Catalog *catalog, int index)
+{
+    struct entry *entry = &g_array_index(catalog->entries, struct entry, index);
+    if (entry->published == NONE)
+        entry->published = profile_add_function(catalog->profile, entry->function);
+    return entry->published;
+}
+
+bool catalog_finish(Catalog *catalog, GError **error)
+{
+    const GError *trouble = NULL;
+    bool has_names = false;
+    for (guint i = 0; i < catalog->modules->len; i++) {
+        const struct known_module *module = catalog->modules->pdata[i];
+        has_names |= module->has_hooks && module->binary;
+        if (!module->trouble)
+            continue;
+        if (module->has_hooks && !trouble)
+            trouble = module->trouble;
+        profile_remark(catalog->profile, "Some functions have no names: %s.",
+                       module->trouble->message);
+    }
+    return has_names || !trouble || fail(error, "%s", trouble->message);
+}

@@ -1,0 +1,47 @@
+/* Turns the addresses of recordings into functions. All the pieces of a function, in every
+ * process, are one entry of the catalog. */
+#ifndef IMPORT_CATALOG_H
+#define IMPORT_CATALOG_H
+
+#include "import/capture/recording.h"
+#include "store/profile.h"
+
+typedef struct catalog Catalog;
+
+struct code {
+    int entry;
+    int module; /* NONE outside any */
+    bool is_named;
+    bool is_part; /* entering it from its own function is no call */
+};
+
+/* `search` lists folders where binaries may have moved. Both arguments must outlive the result. */
+Catalog *catalog_new(Profile *profile, const char *const *search);
+void catalog_free(Catalog *catalog);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
+
+/* Makes module ids mean those of `recording`, which must last until the next call. */
+void catalog_use(Catalog *catalog, const Recording *recording);
+
+/* The function that a hook named. Without a symbol, it is named after its address. */
+struct code catalog_hooked(Catalog *catalog, uint32_t module, uint64_t address);
+
+/* The function that a sample fell in. Without a symbol, it is named after its module. */
+struct code catalog_sampled(Catalog *catalog, uint32_t module, uint64_t address);
+
+/* Whether the code there is dwell's. */
+bool catalog_is_overhead(Catalog *catalog, uint32_t module, uint64_t address);
+
+/* Whether the entry's module was built without `dwell compile`'s own choice of hooks. */
+bool catalog_is_hand_picked(const Catalog *catalog, int entry);
+
+/* An entry for a row that is no function, such as "[uninstrumented]". */
+int catalog_placeholder(Catalog *catalog, const char *name);
+
+/* The entry's index among the profile's functions, where it is added at the first call. */
+int catalog_publish(Catalog *catalog, int entry);
+
+/* Fails if no module with hooks could be found; if only some are missing, the profile says so. */
+bool catalog_finish(Catalog *catalog, GError **error);
+
+#endif

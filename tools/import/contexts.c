@@ -1,0 +1,172 @@
+#include "import/contexts.h"
+
+static int add_tally(Contexts *contexts, int parent, int entry, int flags)
+{
+    struct tally tally = {
+        .parent = parent, .entry = entry, .host = entry, .flags = flags, .costs.calls = UNKNOWN};
+    return (int)g_array_append_val(contexts->tallies, tally)->len - 1;
+}
+
+int contexts_child(Contexts *contexts, int parent, int entry, int flags)
+{
+    int child = pair_map_get(contexts->children, parent, entry);
+    if (child == NONE) {
+        child = add_tally(contexts, parent, entry, flags);
+        pair_map_set(contexts->children, parent, entry, child);
+    }
+    return child;
+}
+
+static const struct recorded_edge *edge_at(const struct recorded_thread *thread, int index)
+{
+    return &g_array_index(thread->edges, struct recorded_edge, index);
+}
+
+/* Whether an edge only continues its caller's call: into the function's split-off part, or from
+ * one of its hooks to its other one. */
+static bool is_continuation(const Contexts *contexts, const struct recorded_thread *thread,
+                            int index)
+{
+    const struct recorded_edge *edge = edge_at(thread, index);
+    const struct code *callee = &contexts->edges[index].callee,
+                      *caller = &contexts->edges[edge->parent].callee;
+    if (callee->entry != caller->entry || caller->is_part)
+        return false;
+    return callee->is_part || ((edge->record->flags & DWELL_EDGE_SHARES_FRAME) &&
+                               edge_at(thread, edge->parent)->record->hook != DWELL_HOOK_CYG);
+}
+
+static void name_edge(Contexts *contexts, const struct dwell_edge *record,
+                      struct placed_edge *placed)
+{
+    *placed = (struct placed_edge){.callee = {NONE, NONE}, .host = {NONE, NONE}, .tally = NONE};
+    if (record->hook == DWELL_HOOK_NONE)
+        return;
+    placed->callee = placed->host =
+        catalog_hooked(contexts->catalog, record->module, record->function);
+    if (record->site == record->function)
+        return;
+    struct code host = catalog_sampled(contexts->catalog, record->site_module, record->site);
+    if (host.is_named)
+        placed->host = host;
+}
+
+static void place_node(Contexts *contexts, const struct recorded_thread *thread, int index)
+{
+    const struct recorded_edge *edge = edge_at(thread, index);
+    struct placed_edge *placed = &contexts->edges[index];
+    placed->tally = contexts->edges[edge->parent].tally;
+    if (placed->callee.entry == NONE || is_continuation(contexts, thread, index))
+        return;
+    placed->tally = contexts_child(contexts, placed->tally, placed->callee.entry, 0);
+    struct tally *tally = tally_at(contexts->tallies, placed->tally);
+    if (tally->hook != DWELL_HOOK_NONE)
+        return;
+    tally->hook = edge->record->hook;
+    tally->host = placed->host.entry;
+    tally->costs.calls = 0;
+    if (tally->host != tally->entry)
+        tally->flags |= CONTEXT_INLINED;
+}
+
+static void count_timing(struct tally *tally, const struct dwell_edge *record, bool is_direct)
+{
+    double calls = (double)record->calls, timed = (double)record->timed_calls;
+    bool got_warm = record->timed_calls > DWELL_COLD_CALLS;
+    tally->entries += calls;
+    tally->timed_entries += timed;
+    tally->pool_ns += (double)record->pool_ns;
+    tally->cold_entries += got_warm ? DWELL_COLD_CALLS : timed;
+    tally->cold_ns += got_warm ? record->cold_ns : (double)record->pool_ns;
+    tally->exits_late |= (record->flags & DWELL_EDGE_LATE_EXIT) && record->calls;
+    if (is_direct) {
+        tally->direct_entries += calls;
+        tally->direct_timed_entries += timed;
+        tally->tail_entries += record->flags & DWELL_EDGE_TAIL ? calls : 0;
+    }
+}
+
+static void count_edge(Contexts *contexts, const struct recorded_thread *thread, int index)
+{
+    const struct recorded_edge *edge = edge_at(thread, index);
+    int from = contexts->edges[edge->parent].tally, to = contexts->edges[index].tally;
+    struct tally *tally = tally_at(contexts->tallies, to);
+    bool continues = is_continuation(contexts, thread, index);
+    count_timing(tally, edge->record, tally->parent == from && !continues);
+    if (continues || to == 0)
+        return;
+    calls_add(&tally->costs.calls, (int64_t)edge->record->calls);
+    if (tally->parent != from && from != 0) {
+        struct fold fold = {from, to, (int64_t)edge->record->calls};
+        g_array_append_val(contexts->folds, fold);
+        pair_map_set(contexts->shortcuts, from, tally->entry, to);
+    }
+    /* A leaf that was jumped to runs with its caller's caller on top. */
+    if ((edge->record->flags & DWELL_EDGE_TAIL) && from != 0)
+        pair_map_set(contexts->shortcuts, tally_at(contexts->tallies, from)->parent, tally->entry,
+                     to);
+}
+
+static void count_merged_edge(Contexts *contexts, const struct recorded_thread *thread, int index)
+{
+    const struct recorded_edge *edge = edge_at(thread, index);
+    const struct dwell_edge *record = edge->record;
+    int caller = contexts->edges[edge->parent].callee.entry,
+        callee = contexts->edges[index].callee.entry;
+    if (callee == NONE || is_continuation(contexts, thread, index))
+        return;
+    int at = pair_map_get(contexts->merged_index, caller, callee);
+    if (at == NONE) {
+        struct merged_arc fresh = {.caller = caller, .callee = callee};
+        at = (int)g_array_append_val(contexts->merged_arcs, fresh)->len - 1;
+        pair_map_set(contexts->merged_index, caller, callee, at);
+    }
+    struct merged_arc *arc = &g_array_index(contexts->merged_arcs, struct merged_arc, at);
+    calls_add(&arc->calls, (int64_t)record->calls);
+    times_add(&arc->total, (struct times){(int64_t)record->merged.arc_ns,
+                                          (int64_t)record->merged.arc_wait_ns, 0});
+    times_add(&arc->outermost, (struct times){(int64_t)record->merged.callee_ns,
+                                              (int64_t)record->merged.callee_wait_ns, 0});
+}
+
+Contexts *contexts_build(Catalog *catalog, const struct recorded_thread *thread)
+{
+    Contexts *contexts = g_new(Contexts, 1);
+    *contexts = (Contexts){.catalog = catalog,
+                           .tallies = g_array_new(FALSE, FALSE, sizeof(struct tally)),
+                           .edges = g_new(struct placed_edge, thread->edges->len),
+                           .folds = g_array_new(FALSE, FALSE, sizeof(struct fold)),
+                           .merged_arcs = g_array_new(FALSE, FALSE, sizeof(struct merged_arc)),
+                           .children = pair_map_new(),
+                           .shortcuts = pair_map_new(),
+                           .merged_index = pair_map_new()};
+    for (int i = 0; i < (int)thread->edges->len; i++) {
+        const struct recorded_edge *edge = edge_at(thread, i);
+        name_edge(contexts, edge->record, &contexts->edges[i]);
+        if (i == 0) {
+            contexts->edges[0].tally = add_tally(contexts, NONE, NONE, 0);
+            tally_at(contexts->tallies, 0)->pool_ns = (double)edge->record->pool_ns;
+        } else if (!(edge->record->flags & DWELL_EDGE_MERGED)) {
+            if (edge->node == i)
+                place_node(contexts, thread, i);
+            else
+                contexts->edges[i].tally = contexts->edges[edge->node].tally;
+            count_edge(contexts, thread, i);
+        } else if (edge->parent != NONE) {
+            count_merged_edge(contexts, thread, i);
+        }
+    }
+    return contexts;
+}
+
+void contexts_free(Contexts *contexts)
+{
+    g_array_unref(contexts->tallies);
+    g_free(contexts->edges);
+    g_array_unref(contexts->folds);
+    g_array_unref(contexts->merged_arcs);
+    g_hash_table_unref(contexts->children);
+    g_hash_table_unref(contexts->shortcuts);
+    g_hash_table_unref(contexts->merged_index);
+    g_free(contexts);
+}

@@ -1,0 +1,45 @@
+/* An executable or a shared library, with its separate debug file if there is one. Addresses are
+ * those of its own symbols. */
+#ifndef SYMBOLS_BINARY_H
+#define SYMBOLS_BINARY_H
+
+#include "import/symbols/ranges.h"
+#include "import/symbols/sources.h"
+
+struct symbol {
+    struct range range;
+    const char *name;
+    bool is_local;
+    int object; /* tells apart the source files that local symbols come from */
+    int rank;   /* among aliases, the highest has the name that people know */
+};
+
+typedef struct binary Binary;
+
+/* Null unless `path` is an ELF file. Takes DEBUGINFOD_URLS out of the environment. */
+Binary *binary_open(const char *path);
+void binary_close(Binary *binary);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_close)
+
+/* Null if it has none. */
+GBytes *binary_build_id(Binary *binary);
+
+/* These return null where there is no such function. Results live as long as the binary. */
+const struct symbol *binary_function_at(Binary *binary, guint64 address);
+const struct symbol *binary_global_function(Binary *binary, const char *name);
+
+bool binary_declaration_at(Binary *binary, guint64 address, struct declaration *declaration);
+
+/* The stretch of code that `dwell compile` added at `address`; null for the program's own code. */
+const struct range *binary_hook_at(Binary *binary, guint64 address);
+
+/* Whether it defines, or needs, a symbol of any type. */
+bool binary_defines(Binary *binary, const char *name);
+bool binary_needs(Binary *binary, const char *name);
+
+/* Whether it names a shared library that starts with `prefix`. */
+bool binary_links(Binary *binary, const char *prefix);
+
+bool binary_is_static(Binary *binary);
+
+#endif

@@ -1,0 +1,117 @@
+#include "import/symbols/names.h"
+
+#include <glib.h>
+#include <libiberty/demangle.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_number(const char *text)
+{
+    return *text && !text[strspn(text, G_CSET_DIGITS)];
+}
+
+static bool is_clone_word(const char *word)
+{
+    static const char *const words[] = {"cold",     "constprop",   "isra", "localalias",
+                                        "lto_priv", "part",        "llvm", "__uniq",
+                                        "clone",    "specialized", NULL};
+    return g_strv_contains(words, word);
+}
+
+char *names_base(const char *symbol)
+{
+    g_autofree char *unversioned = g_strndup(symbol, *symbol ? 1 + strcspn(symbol + 1, "@") : 0);
+    g_auto(GStrv) words = g_strsplit(unversioned, ".", -1);
+    GString *base = g_string_new(words[0]);
+    bool in_suffix = false;
+    for (guint i = 1; words[0] && words[i]; i++) {
+        in_suffix = is_clone_word(words[i]) || (in_suffix && is_number(words[i]));
+        if (!in_suffix)
+            g_string_append_printf(base, ".%s", words[i]);
+    }
+    return g_string_free(base, FALSE);
+}
+
+bool names_is_part(const char *symbol)
+{
+    return strstr(symbol, ".part.");
+}
+
+static void simplify_cxx(GString *name)
+{
+    static const char *const spellings[][2] = {
+        {"std::__cxx11::", "std::"},
+        {"std::__1::", "std::"},
+        {"[abi:cxx11]", ""},
+        {"std::basic_string<char, std::char_traits<char>, std::allocator<char> > >",
+         "std::string>"},
+        {"std::basic_string<char, std::char_traits<char>, std::allocator<char> >", "std::string"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
+        g_string_replace(name, spellings[i][0], spellings[i][1], 0);
+}
+
+static bool demangle_cxx(GString *name)
+{
+    /* The demangler takes stack in proportion to the name. */
+    enum { LONGEST_MANGLED = 50000 };
+    if (!g_str_has_prefix(name->str, "_Z") || name->len > LONGEST_MANGLED)
+        return false;
+    size_t length = strcspn(name->str, ".");
+    g_autofree char *mangled = g_strndup(name->str, length);
+    char *demangled =
+        cplus_demangle_v3(mangled, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP | DMGL_NO_RECURSE_LIMIT);
+    if (!demangled)
+        return false;
+    g_string_erase(name, 0, (gssize)length);
+    g_string_prepend(name, demangled);
+    free(demangled);
+    simplify_cxx(name);
+    /* Otherwise it would look like a destructor that calls itself. */
+    if (strstr(mangled, "D0Ev") && is_gnu_v3_mangled_dtor(mangled) == gnu_v3_deleting_dtor)
+        g_string_append(name, " [deleting]");
+    return true;
+}
+
+/* gfortran calls a module's procedure __module_MOD_name. */
+static bool demangle_fortran(GString *name)
+{
+    if (!g_str_has_prefix(name->str, "__") || !strstr(name->str + 2, "_MOD_"))
+        return false;
+    g_string_erase(name, 0, 2);
+    g_string_replace(name, "_MOD_", "::", 1);
+    return true;
+}
+
+/* glibc picks one of __memcpy_avx_unaligned, __memcpy_evex and so on for the processor. */
+static bool drop_processor_variant(GString *name)
+{
+    static GRegex *variant;
+    if (!g_str_has_prefix(name->str, "__"))
+        return false;
+    if (!variant)
+        variant = g_regex_new(
+            "^__(?|((?:raw|w)?mem[a-z]+|(?:str|stp|wcs)[a-z]+)_(?:sse|ssse3|avx|evex|erms)"
+            "|(?:ieee754_)?([a-z]+[0-9]*f?)_(?:fma4?|sse2|sse41|avx)$)",
+            G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(variant, name->str, 0, &match))
+        return false;
+    g_autofree char *plain = g_match_info_fetch(match, 1);
+    g_string_assign(name, plain);
+    return true;
+}
+
+char *names_readable(const char *base, const char *fortran_name)
+{
+    GString *name = g_string_new(base);
+    if (demangle_cxx(name) || demangle_fortran(name) || drop_processor_variant(name))
+        return g_string_free(name, FALSE);
+    /* A nested function or a contained procedure is numbered. */
+    const char *dot = strchr(base, '.');
+    if (fortran_name && (!dot || is_number(dot + 1)))
+        g_string_assign(name, fortran_name);
+    else if (dot && is_number(dot + 1))
+        g_string_truncate(name, (gsize)(dot - base));
+    return g_string_free(name, FALSE);
+}

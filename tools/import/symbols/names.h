@@ -1,0 +1,17 @@
+/* From the linker's names to the source's. */
+#ifndef SYMBOLS_NAMES_H
+#define SYMBOLS_NAMES_H
+
+#include <stdbool.h>
+
+/* Without the version, and without suffixes such as .isra.0 and .cold. */
+char *names_base(const char *symbol);
+
+/* Whether it is the part of a function that the compiler split off behind a cheap test. */
+bool names_is_part(const char *symbol);
+
+/* Demangled, for C++ and for Fortran modules. `fortran_name` is what debug information calls a
+ * Fortran procedure, or null. */
+char *names_readable(const char *base, const char *fortran_name);
+
+#endif

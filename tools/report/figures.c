@@ -1,0 +1,103 @@
+#include "report/figures.h"
+
+#include "analysis/labels.h"
+#include "base/units.h"
+
+enum { LEAST_SHOWN_ERROR_PERCENT = 5, LEAST_SHOWN_WAIT_PERCENT = 2 };
+
+#define COST(name, member)                   \
+    {                                        \
+        name, offsetof(struct costs, member) \
+    }
+
+static const struct {
+    const char *name;
+    size_t offset;
+} cost_columns[] = {
+    COST("calls", calls),
+    COST("samples", samples),
+    COST("self_ns", self.cpu_ns),
+    COST("total_ns", total.cpu_ns),
+    COST("self_wait_ns", self.wait_ns),
+    COST("total_wait_ns", total.wait_ns),
+    COST("self_error_ns", self.error_ns),
+    COST("total_error_ns", total.error_ns),
+};
+
+struct page page_open(FILE *out, enum table_format format, const Profile *profile, bool full_names)
+{
+    struct overall overall = totals_overall(profile);
+    return (struct page){.out = out,
+                         .format = format,
+                         .profile = profile,
+                         .overall = overall,
+                         .labels = format == TABLE_TEXT ? labels_for(profile, full_names) : NULL,
+                         .shows_waiting =
+                             totals_percent(overall.time.wait_ns, MAX(overall.time.cpu_ns, 1)) >=
+                             LEAST_SHOWN_WAIT_PERCENT};
+}
+
+void page_close(struct page *page)
+{
+    g_clear_pointer(&page->labels, g_ptr_array_unref);
+}
+
+const char *page_label(const struct page *page, int function)
+{
+    return page->labels->pdata[function];
+}
+
+void figures_add_columns(struct table *table, const char *const *titles, size_t words)
+{
+    size_t count = g_strv_length((char **)titles);
+    for (size_t i = 0; i < count; i++)
+        table_add_column(table, titles[i], i + words < count);
+}
+
+void figures_add_percent(struct table *table, const struct page *page, int64_t cpu_ns)
+{
+    char text[32];
+    g_snprintf(text, sizeof text, "%.1f", totals_percent(cpu_ns, page->overall.time.cpu_ns));
+    table_add(table, cell_text(text));
+}
+
+void figures_add_count(struct table *table, int64_t count)
+{
+    struct amount amount = units_count(count);
+    table_add(table, cell_text(count == UNKNOWN ? NULL : amount.text));
+}
+
+void figures_add_time(struct table *table, double ns)
+{
+    struct amount amount = units_time(ns);
+    table_add(table, cell_text(amount.text));
+}
+
+void figures_add_cpu_time(struct table *table, struct times times)
+{
+    figures_add_time(table, (double)times.cpu_ns);
+    double percent = totals_percent(times.error_ns, times.cpu_ns);
+    char text[16] = "";
+    if (percent >= 99.5)
+        g_strlcpy(text, "est.", sizeof text);
+    else if (percent >= LEAST_SHOWN_ERROR_PERCENT)
+        g_snprintf(text, sizeof text, "±%.0f%%", percent);
+    table_add(table, cell_text(text));
+}
+
+struct cell figures_optional(int64_t number)
+{
+    return number == UNKNOWN ? cell_null() : cell_integer(number);
+}
+
+void figures_add_cost_columns(struct table *table)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(cost_columns); i++)
+        table_add_column(table, cost_columns[i].name, true);
+}
+
+void figures_add_costs(struct table *table, const struct costs *costs)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(cost_columns); i++)
+        table_add(table, figures_optional(G_STRUCT_MEMBER(int64_t, costs, cost_columns[i].offset)));
+}

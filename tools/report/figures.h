@@ -1,0 +1,39 @@
+/* The columns that all reports share. */
+#ifndef REPORT_FIGURES_H
+#define REPORT_FIGURES_H
+
+#include "analysis/totals.h"
+#include "base/table.h"
+
+/* What every part of a report needs. */
+struct page {
+    FILE *out;
+    enum table_format format;
+    const Profile *profile;
+    struct overall overall;
+    GPtrArray *labels;
+    bool shows_waiting; /* in text, only where there is enough to matter */
+};
+
+struct page page_open(FILE *out, enum table_format format, const Profile *profile, bool full_names);
+void page_close(struct page *page);
+
+const char *page_label(const struct page *page, int function);
+
+/* Titles ended by null. All but the last `words` are columns of figures. */
+void figures_add_columns(struct table *table, const char *const *titles, size_t words);
+
+/* For text. */
+void figures_add_percent(struct table *table, const struct page *page, int64_t cpu_ns);
+void figures_add_count(struct table *table, int64_t count);
+void figures_add_time(struct table *table, double ns);
+
+/* Two cells: the CPU time, and its error where that is worth knowing. */
+void figures_add_cpu_time(struct table *table, struct times times);
+
+/* For CSV and JSON, under the names that the views have. */
+void figures_add_cost_columns(struct table *table);
+void figures_add_costs(struct table *table, const struct costs *costs);
+struct cell figures_optional(int64_t number);
+
+#endif

@@ -1,0 +1,68 @@
+#include "base/units.h"
+#include "report/report.h"
+
+static void write_data(const struct page *page, const GArray *functions)
+{
+    struct table *table = table_begin(page->out, page->format);
+    figures_add_columns(
+        table, (const char *[]){"function_id", "name", "symbol", "module", "file", "line", NULL},
+        0);
+    figures_add_cost_columns(table);
+    for (guint i = 0; i < functions->len; i++) {
+        int index = g_array_index(functions, int, i);
+        const struct function *function = profile_function(page->profile, index);
+        table_add(table, cell_integer(index + 1));
+        table_add(table, cell_text(function->name));
+        table_add(table, cell_text(function->symbol));
+        table_add(table, cell_text(function->module == NONE
+                                       ? NULL
+                                       : profile_module(page->profile, function->module)->name));
+        table_add(table, cell_text(function->file));
+        table_add(table, figures_optional(function->line));
+        figures_add_costs(table, &function->costs);
+    }
+    table_end(table);
+}
+
+static void add_per_call(struct table *table, int64_t ns, int64_t calls)
+{
+    if (calls > 0)
+        figures_add_time(table, (double)ns / (double)calls);
+    else
+        table_add(table, cell_null());
+}
+
+static void write_text(const struct page *page, const GArray *functions)
+{
+    struct table *table = table_begin(page->out, TABLE_TEXT);
+    figures_add_columns(table, (const char *[]){"%", "cum%", "self", "", "total", "", NULL}, 0);
+    if (page->shows_waiting)
+        table_add_column(table, "waiting", true);
+    figures_add_columns(table, (const char *[]){"calls", "self/call", "total/call", "name", NULL},
+                        1);
+    struct times cumulative = {0};
+    for (guint i = 0; i < functions->len; i++) {
+        int index = g_array_index(functions, int, i);
+        const struct costs *costs = &profile_function(page->profile, index)->costs;
+        times_add(&cumulative, costs->self);
+        figures_add_percent(table, page, costs->self.cpu_ns);
+        figures_add_percent(table, page, cumulative.cpu_ns);
+        figures_add_cpu_time(table, costs->self);
+        figures_add_cpu_time(table, costs->total);
+        if (page->shows_waiting)
+            figures_add_time(table, (double)costs->self.wait_ns);
+        figures_add_count(table, costs->calls);
+        add_per_call(table, costs->self.cpu_ns, costs->calls);
+        add_per_call(table, costs->total.cpu_ns, costs->calls);
+        table_add(table, cell_text(page_label(page, index)));
+    }
+    table_end(table);
+}
+
+void report_flat(const struct page *page, const GArray *functions)
+{
+    if (page->format == TABLE_TEXT)
+        write_text(page, functions);
+    else
+        write_data(page, functions);
+}

@@ -1,0 +1,119 @@
+#include "analysis/graph.h"
+
+#include "base/units.h"
+#include "report/report.h"
+
+struct listing {
+    const struct page *page;
+    const GArray *graph;
+    const int *numbers; /* each function's place in the listing; zero if it has none */
+    struct table *table;
+};
+
+static void write_data(const struct page *page, const int *numbers)
+{
+    const Profile *profile = page->profile;
+    struct table *table = table_begin(page->out, page->format);
+    figures_add_columns(table,
+                        (const char *[]){"caller_id", "callee_id", "caller", "callee", "calls",
+                                         "total_ns", "total_wait_ns", "self_ns", "total_error_ns",
+                                         NULL},
+                        0);
+    for (int i = 0; i < profile_count(profile, arcs); i++) {
+        const struct arc *arc = profile_arc(profile, i);
+        bool has_caller = arc->caller != NONE;
+        if (!numbers[arc->callee] && !(has_caller && numbers[arc->caller]))
+            continue;
+        table_add(table, has_caller ? cell_integer(arc->caller + 1) : cell_null());
+        table_add(table, cell_integer(arc->callee + 1));
+        table_add(table,
+                  cell_text(has_caller ? profile_function(profile, arc->caller)->name : NULL));
+        table_add(table, cell_text(profile_function(profile, arc->callee)->name));
+        const int64_t figures[] = {arc->calls, arc->total.cpu_ns, arc->total.wait_ns,
+                                   arc->self.cpu_ns, arc->total.error_ns};
+        for (size_t j = 0; j < G_N_ELEMENTS(figures); j++)
+            table_add(table, figures_optional(figures[j]));
+    }
+    table_end(table);
+}
+
+static void add_name(const struct listing *listing, int function, const char *indent)
+{
+    g_autoptr(GString) name = g_string_new(indent);
+    g_string_append(name, function == NONE ? "<spontaneous>" : page_label(listing->page, function));
+    if (function != NONE && graph_vertex(listing->graph, function)->cycle)
+        g_string_append_printf(name, " <cycle %d>", graph_vertex(listing->graph, function)->cycle);
+    if (function != NONE && listing->numbers[function])
+        g_string_append_printf(name, " [%d]", listing->numbers[function]);
+    table_add(listing->table, cell_text(name->str));
+}
+
+static void add_times(const struct listing *listing, struct times self, struct times total)
+{
+    figures_add_time(listing->table, (double)self.cpu_ns);
+    figures_add_cpu_time(listing->table, total);
+    if (listing->page->shows_waiting)
+        figures_add_time(listing->table, (double)total.wait_ns);
+}
+
+/* "12/40" on an arc, and "28+12" for a function that calls itself. */
+static void add_calls(const struct listing *listing, int64_t first, const char *sign,
+                      int64_t second)
+{
+    g_autofree char *text = g_strconcat(units_count(first).text, second > 0 ? sign : NULL,
+                                        units_count(second).text, NULL);
+    table_add(listing->table, cell_text(first == UNKNOWN ? NULL : text));
+}
+
+static void add_arc(const struct listing *listing, int index, bool shows_caller)
+{
+    const Profile *profile = listing->page->profile;
+    const struct arc *arc = profile_arc(profile, index);
+    table_add(listing->table, cell_null());
+    table_add(listing->table, cell_null());
+    add_times(listing, arc->self, arc->total);
+    add_calls(listing, arc->calls, "/", profile_function(profile, arc->callee)->costs.calls);
+    add_name(listing, shows_caller ? arc->caller : arc->callee, "    ");
+}
+
+static void add_entry(const struct listing *listing, int function)
+{
+    const struct vertex *vertex = graph_vertex(listing->graph, function);
+    const struct costs *costs = &profile_function(listing->page->profile, function)->costs;
+    for (guint i = vertex->callers->len; i--;)
+        add_arc(listing, g_array_index(vertex->callers, int, i), true);
+    g_autofree char *number = g_strdup_printf("[%d]", listing->numbers[function]);
+    table_add(listing->table, cell_text(number));
+    figures_add_percent(listing->table, listing->page, costs->total.cpu_ns);
+    add_times(listing, costs->self, costs->total);
+    add_calls(listing, costs->calls - vertex->recursive_calls, "+", vertex->recursive_calls);
+    add_name(listing, function, "");
+    for (guint i = 0; i < vertex->callees->len; i++)
+        add_arc(listing, g_array_index(vertex->callees, int, i), false);
+    table_add_rule(listing->table);
+}
+
+static void write_text(const struct page *page, const GArray *functions, const int *numbers)
+{
+    g_autoptr(GArray) graph = graph_build(page->profile);
+    struct listing listing = {page, graph, numbers, table_begin(page->out, TABLE_TEXT)};
+    table_add_column(listing.table, "index", false);
+    figures_add_columns(listing.table, (const char *[]){"%", "self", "total", "", NULL}, 0);
+    if (page->shows_waiting)
+        table_add_column(listing.table, "waiting", true);
+    figures_add_columns(listing.table, (const char *[]){"called", "name", NULL}, 1);
+    for (guint i = 0; i < functions->len; i++)
+        add_entry(&listing, g_array_index(functions, int, i));
+    table_end(listing.table);
+}
+
+void report_graph(const struct page *page, const GArray *functions)
+{
+    g_autofree int *numbers = g_new0(int, page->profile->functions->len + 1);
+    for (guint i = 0; i < functions->len; i++)
+        numbers[g_array_index(functions, int, i)] = (int)i + 1;
+    if (page->format == TABLE_TEXT)
+        write_text(page, functions, numbers);
+    else
+        write_data(page, numbers);
+}

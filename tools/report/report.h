@@ -1,0 +1,24 @@
+/* The parts of reports. `functions` holds indices, in the order in which they are wanted. */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include "analysis/tree.h"
+#include "report/figures.h"
+
+/* Text: what ran, how its time adds up, and what the reader should know. */
+void report_heading(const struct page *page);
+
+/* Text: what `time` would say, the hottest functions, and what dwell cost. */
+void report_summary(const struct page *page);
+
+void report_flat(const struct page *page, const GArray *functions);
+
+/* In CSV and JSON, the arcs that start or end at the functions. */
+void report_graph(const struct page *page, const GArray *functions);
+
+void report_tree(const struct page *page, const struct tree *tree, bool bottom_up);
+
+/* One JSON object with the run, its notes, the flat profile and the arcs. */
+void report_whole_json(const struct page *page, const GArray *flat, const GArray *graph);
+
+#endif

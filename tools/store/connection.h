@@ -1,0 +1,21 @@
+/* SQLite, for the files of this folder. */
+#ifndef STORE_CONNECTION_H
+#define STORE_CONNECTION_H
+
+#include <sqlite3.h>
+
+#include "base/error.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close_v2)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+
+/* Whether the file starts like a dwell database of any version. */
+bool connection_is_ours(const char *path);
+
+/* Opens a dwell database of this version, for reading. */
+sqlite3 *connection_open(const char *path, GError **error);
+
+/* Is false. */
+bool connection_fail_damaged(const char *path, const char *cause, GError **error);
+
+#endif

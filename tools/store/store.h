@@ -1,0 +1,30 @@
+/* Databases on disk. */
+#ifndef STORE_STORE_H
+#define STORE_STORE_H
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "base/table.h"
+#include "store/profile.h"
+
+enum store_depth {
+    STORE_RUN,     /* only the row that describes the run */
+    STORE_SUMMARY, /* all but the contexts, folds and merged arcs */
+    STORE_WHOLE,
+};
+
+Profile *store_read(const char *path, enum store_depth depth, GError **error);
+
+/* Fails if writing to `path` could not work, or would replace something that is no database. */
+bool store_check_destination(const char *path, GError **error);
+
+/* Puts a whole database at `path`, or changes nothing. A database of another run that was there
+ * becomes PATH.old. */
+bool store_write(const char *path, const Profile *profile, struct progress *progress,
+                 GError **error);
+
+/* Runs statements that leave the database as it is, and writes a table for each one's rows. */
+bool store_query(const char *path, const char *sql, FILE *out, enum table_format format,
+                 GError **error);
+
+#endif

@@ -1,0 +1,45 @@
+/* Which column of schema.sql holds which field of store/profile.h. */
+#ifndef STORE_TABLES_H
+#define STORE_TABLES_H
+
+#include "store/profile.h"
+
+/* "dwel", in SQLite's header. */
+#define STORE_APPLICATION_ID 0x6477656c
+#define STORE_SCHEMA_VERSION 1
+
+enum field_type {
+    FIELD_INT,
+    FIELD_AMOUNT, /* int64_t, never negative */
+    FIELD_TEXT,
+    FIELD_ROW, /* an index into the table `target` */
+};
+
+struct field {
+    const char *column;
+    size_t offset;
+    enum field_type type;
+    bool optional; /* NULL stands for UNKNOWN, NONE or a null string */
+    size_t target;
+};
+
+struct stored_table {
+    const char *name;
+    size_t array;               /* its offset in Profile */
+    const struct field *fields; /* ended by one with no column */
+    bool is_detail;             /* large, and not needed for a flat profile or a call graph */
+};
+
+/* A table refers only to those before it, and to its own earlier rows. Ended by one with no name.
+ */
+extern const struct stored_table stored_tables[];
+
+static inline GArray *stored_array(const Profile *profile, size_t offset)
+{
+    return G_STRUCT_MEMBER(GArray *, profile, offset);
+}
+
+/* "id, first, second, ..." */
+char *stored_columns(const struct stored_table *table);
+
+#endif

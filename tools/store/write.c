@@ -1,0 +1,131 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "schema.sql.h"
+#include "store/connection.h"
+#include "store/store.h"
+#include "store/tables.h"
+
+static void bind_field(sqlite3_stmt *statement, int parameter, const struct field *field,
+                       const void *row)
+{
+    const void *place = (const char *)row + field->offset;
+    if (field->type == FIELD_TEXT) {
+        sqlite3_bind_text(statement, parameter, *(const char *const *)place, -1, SQLITE_STATIC);
+        return;
+    }
+    int64_t value = field->type == FIELD_AMOUNT ? *(const int64_t *)place : *(const int *)place;
+    if (field->optional && value < 0)
+        sqlite3_bind_null(statement, parameter);
+    else
+        sqlite3_bind_int64(statement, parameter, MAX(value, 0) + (field->type == FIELD_ROW));
+}
+
+static bool write_table(sqlite3 *database, const Profile *profile, const struct stored_table *table,
+                        struct progress *progress)
+{
+    g_autofree char *columns = stored_columns(table);
+    g_autoptr(GString) sql = g_string_new(NULL);
+    g_string_printf(sql, "INSERT INTO %s (%s) VALUES (NULL", table->name, columns);
+    for (const struct field *field = table->fields; field->column; field++)
+        g_string_append(sql, ", ?");
+    g_string_append_c(sql, ')');
+    g_autoptr(sqlite3_stmt) statement = NULL;
+    if (sqlite3_prepare_v2(database, sql->str, -1, &statement, NULL) != SQLITE_OK)
+        return false;
+    GArray *array = stored_array(profile, table->array);
+    size_t row_size = g_array_get_element_size(array);
+    for (size_t row = 0; row < array->len; row++) {
+        for (int i = 0; table->fields[i].column; i++)
+            bind_field(statement, i + 1, &table->fields[i], array->data + row * row_size);
+        if (sqlite3_step(statement) != SQLITE_DONE || sqlite3_reset(statement) != SQLITE_OK)
+            return false;
+        if (row % 4096 == 4095)
+            progress_report(progress, "writing the database", row, array->len);
+    }
+    return true;
+}
+
+static bool fill(sqlite3 *database, const Profile *profile, struct progress *progress)
+{
+    static const char preamble[] = "PRAGMA journal_mode = OFF;"
+                                   "PRAGMA application_id = " G_STRINGIFY(
+                                       STORE_APPLICATION_ID) ";"
+                                                             "PRAGMA user_version = " G_STRINGIFY(
+                                                                 STORE_SCHEMA_VERSION) "; BEGIN";
+    if (sqlite3_exec(database, preamble, NULL, NULL, NULL) != SQLITE_OK ||
+        sqlite3_exec(database, schema, NULL, NULL, NULL) != SQLITE_OK)
+        return false;
+    for (const struct stored_table *table = stored_tables; table->name; table++)
+        if (!write_table(database, profile, table, progress))
+            return false;
+    return sqlite3_exec(database, "COMMIT", NULL, NULL, NULL) == SQLITE_OK;
+}
+
+/* The database is built in memory, so that an interrupted import leaves no file behind. */
+static bool write_new_file(const char *path, const Profile *profile, struct progress *progress,
+                           GError **error)
+{
+    g_autoptr(sqlite3) database = NULL;
+    sqlite3_int64 size = 0;
+    unsigned char *image = NULL;
+    if (sqlite3_open_v2(":memory:", &database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
+            SQLITE_OK ||
+        !fill(database, profile, progress) ||
+        !(image = sqlite3_serialize(database, "main", &size, 0)))
+        return fail(error, "%s", sqlite3_errmsg(database));
+    bool written = g_file_set_contents_full(
+        path, (const char *)image, size,
+        G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666, error);
+    sqlite3_free(image);
+    return written;
+}
+
+bool store_check_destination(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    GStatBuf status;
+    if (g_access(folder, W_OK | X_OK) != 0)
+        return fail(error, "cannot write %s: %s; name another place with -o", path,
+                    g_strerror(errno));
+    if (g_stat(path, &status) == 0 &&
+        (!S_ISREG(status.st_mode) || (status.st_size > 0 && !connection_is_ours(path))))
+        return fail(
+            error,
+            "%s is not a dwell database, and is left as it is; move it, or name another with -o",
+            path);
+    return true;
+}
+
+/* Importing a run again must not push the run before it out. */
+static bool keep_previous(const char *path, const Profile *profile)
+{
+    if (!connection_is_ours(path))
+        return true;
+    g_autoptr(Profile) previous = store_read(path, STORE_RUN, NULL);
+    if (previous && strcmp(profile_run(previous, 0)->name, profile_run(profile, 0)->name) == 0)
+        return true;
+    g_autofree char *old = g_strconcat(path, ".old", NULL);
+    g_unlink(old);
+    return link(path, old) == 0 || g_rename(path, old) == 0 || errno == ENOENT;
+}
+
+bool store_write(const char *path, const Profile *profile, struct progress *progress,
+                 GError **error)
+{
+    if (!store_check_destination(path, error))
+        return false;
+    g_autofree char *fresh = g_strdup_printf("%s.new-%08x", path, g_random_int());
+    if (!write_new_file(fresh, profile, progress, error)) {
+        g_prefix_error(error, "cannot write %s: ", path);
+        return false;
+    }
+    if (keep_previous(path, profile) && g_rename(fresh, path) == 0)
+        return true;
+    error_set(error, "cannot replace %s: %s; name another place with -o", path, g_strerror(errno));
+    g_unlink(fresh);
+    return false;
+}

@@ -1,0 +1,19 @@
+/* What a compiler's command line asks for. */
+#ifndef TOOLCHAIN_INVOCATION_H
+#define TOOLCHAIN_INVOCATION_H
+
+#include <stdbool.h>
+
+enum product { PRODUCT_NOTHING, PRODUCT_OBJECTS, PRODUCT_EXECUTABLE, PRODUCT_SHARED_LIBRARY };
+
+struct invocation {
+    enum product product;
+    bool is_32_bit;
+    bool names_hooks;        /* -finstrument-functions, in any form */
+    bool reserves_registers; /* its code may not leave hooks the registers that the ABI does */
+};
+
+/* `arguments` come after the compiler's name, and are ended by null. Response files are read. */
+struct invocation invocation_read(const char *const *arguments);
+
+#endif
