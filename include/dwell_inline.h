@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT
  *
  * The contract between the runtime and the hooks that `dwell compile` expands into a program's
- * code. Objects that were built against it name DWELL_INLINE_STATE, so a change to anything here
+ * code. Objects that were built against it name the state below, so a change to anything here
  * needs a new name for that symbol: then old objects fail to link, and do not miscount. */
 #ifndef DWELL_INLINE_H
 #define DWELL_INLINE_H
@@ -10,6 +10,10 @@
 
 /* The runtime's thread-local state. */
 #define DWELL_INLINE_STATE "dwell_state_1"
+
+/* The same, under a name that executables do not export, and that their linker can therefore turn
+ * into a constant. In a shared library it may be an idle copy, and every hook takes its slow path. */
+#define DWELL_INLINE_OWN_STATE "dwell_own_state_1"
 
 /* Pairs of 64-bit addresses: the start and the end of each stretch of expanded code. Its name
  * makes linkers and objcopy treat it as they treat debug information. */

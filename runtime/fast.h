@@ -27,8 +27,8 @@ DWELL_INLINE bool dwell_fast_enter(struct dwell_slot_key key, uintptr_t position
     struct dwell_edge *edge = dwell_slots_find(top, key, position);
     if (dwell_unlikely(!edge) || dwell_unlikely(top[1].position))
         return false;
-    dwell_arch_increment(&edge->calls);
     dwell_stack_push_at(top + 1, edge, position, return_address);
+    dwell_arch_increment(&edge->calls);
     return true;
 }
 

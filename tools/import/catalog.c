@@ -241,9 +241,8 @@ bool catalog_is_overhead(Catalog *catalog, uint32_t id, uint64_t address)
     const struct known_module *module = module_at(catalog, id, &address);
     if (!module || !module->binary || !module->has_hooks)
         return module && module->is_runtime;
-    const struct range *hook = binary_hook_at(module->binary, address);
     /* A sample names the instruction after the one that was slow. */
-    return hook && address != hook->start;
+    return binary_is_hook(module->binary, address - 1);
 }
 
 bool catalog_is_hand_picked(const Catalog *catalog, int entry)

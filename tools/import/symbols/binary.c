@@ -158,7 +158,7 @@ static void read_hooks(Binary *binary)
     ranges_sort(binary->hooks);
 }
 
-const struct range *binary_hook_at(Binary *binary, guint64 address)
+bool binary_is_hook(Binary *binary, guint64 address)
 {
     if (!binary->hooks)
         read_hooks(binary);

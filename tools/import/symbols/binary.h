@@ -30,8 +30,8 @@ const struct symbol *binary_global_function(Binary *binary, const char *name);
 
 bool binary_declaration_at(Binary *binary, guint64 address, struct declaration *declaration);
 
-/* The stretch of code that `dwell compile` added at `address`; null for the program's own code. */
-const struct range *binary_hook_at(Binary *binary, guint64 address);
+/* Whether `dwell compile` added the code at `address`. */
+bool binary_is_hook(Binary *binary, guint64 address);
 
 /* Whether it defines, or needs, a symbol of any type. */
 bool binary_defines(Binary *binary, const char *name);

@@ -36,7 +36,7 @@ static guint32 id_of(const struct expansion *expansion, const struct listed_func
     return (id << DWELL_ID_SHAPE_BITS | (guint32)shape_of(function)) % (1U << DWELL_ID_BITS);
 }
 
-static void emit_prelude(GString *out)
+static void emit_prelude(GString *out, bool for_library)
 {
 #define EMIT_CONSTANT(name, value) g_string_append_printf(out, ".set .L" #name ", %d\n", name);
     DWELL_INLINE_CONSTANTS(EMIT_CONSTANT)
@@ -44,7 +44,7 @@ static void emit_prelude(GString *out)
     /* Constants get local names, which stay out of the symbol table. */
     g_autoptr(GString) macros = g_string_new(hooks_x86_64);
     g_string_replace(macros, "DWELL_RANGES", DWELL_INLINE_RANGES_SECTION, 0);
-    g_string_replace(macros, "DWELL_STATE", DWELL_INLINE_STATE, 0);
+    g_string_replace(macros, "DWELL_STATE", for_library ? DWELL_INLINE_STATE : DWELL_INLINE_OWN_STATE, 0);
     g_string_replace(macros, "DWELL_", ".LDWELL_", 0);
     g_string_append(out, macros->str);
 }
@@ -126,14 +126,14 @@ static guint32 seed_of(const struct listing *listing)
     return seed;
 }
 
-GString *expand_hooks(char *text)
+GString *expand_hooks(char *text, bool for_library)
 {
     if (is_foreign(text))
         return g_string_new(text);
     GString *out = g_string_sized_new(strlen(text));
     struct listing *listing = listing_parse(text);
     struct expansion expansion = {.listing = listing, .seed = seed_of(listing), .out = out};
-    emit_prelude(out);
+    emit_prelude(out, for_library);
     for (guint i = 0; i < listing->lines->len; i++)
         emit_line(&expansion, &g_array_index(listing->lines, struct line, i));
     listing_free(listing);

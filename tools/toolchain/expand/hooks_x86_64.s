@@ -5,6 +5,8 @@
 #
 # They may change the flags, %r10 and %r11. An entry, and so a tail call to one, may also change
 # %rax: functions that take a value there keep their calls.
+#
+# The count comes last, since later loads may have to wait for its address.
 
 # Tells the analyzer that samples between two labels are overhead.
 .macro dwell_range start, end
@@ -32,8 +34,8 @@
 # Makes the frame at %r11 stand for the edge in %r10.
 .macro dwell_set_edge
     movq %r10, DWELL_AT_FRAME_EDGE(%r11)
-    movq DWELL_AT_EDGE_SLOTS(%r10), %r10
-    movq %r10, DWELL_AT_FRAME_SLOTS(%r11)
+    movq DWELL_AT_EDGE_SLOTS(%r10), %rax
+    movq %rax, DWELL_AT_FRAME_SLOTS(%r11)
 .endm
 
 # The entry of the function with the given number. Its slow path goes to the end of the section.
@@ -48,7 +50,6 @@
     jne .Ldwell_miss\number
 .endif
     dwell_find_edge \id, 0, .Ldwell_miss\number
-    incq DWELL_AT_EDGE_CALLS(%r10)
 .if \id % (1 << DWELL_ID_SHAPE_BITS) == DWELL_SHAPE_CALLER
     dwell_load_top %rax
     addq $DWELL_FRAME_SIZE, %r11
@@ -58,6 +59,7 @@
     movq %rax, DWELL_AT_FRAME_RETURN(%r11)
     movq %rsp, DWELL_AT_FRAME_POSITION(%r11)
 .endif
+    incq DWELL_AT_EDGE_CALLS(%r10)
 .Ldwell_body\number:
     .subsection 1
 .Ldwell_miss\number:
@@ -122,9 +124,9 @@
     jne .Ldwell_slow\@
     leaq .Ldwell_entry\number + 1 + \id + DWELL_TAIL_DISTANCE(%rip), %rax
     dwell_find_edge \id, 1, .Ldwell_slow\@
-    incq DWELL_AT_EDGE_CALLS(%r10)
     dwell_load_top %r11
     dwell_set_edge
+    incq DWELL_AT_EDGE_CALLS(%r10)
     dwell_range .Ldwell_start\@, .Ldwell_end\@
 .Ldwell_end\@:
     jmp .Ldwell_body\number
