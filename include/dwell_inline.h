@@ -12,7 +12,8 @@
 #define DWELL_INLINE_STATE "dwell_state_1"
 
 /* The same, under a name that executables do not export, and that their linker can therefore turn
- * into a constant. In a shared library it may be an idle copy, and every hook takes its slow path. */
+ * into a constant. In a shared library it may be an idle copy, and every hook takes its slow path.
+ */
 #define DWELL_INLINE_OWN_STATE "dwell_own_state_1"
 
 /* Pairs of 64-bit addresses: the start and the end of each stretch of expanded code. Its name

@@ -183,6 +183,19 @@ discover_edge(struct pass *pass, const struct dwell_call *call, struct dwell_cal
     return obtain_edge(pass->thread, caller, call);
 }
 
+DWELL_INLINE void remember(struct pass *pass, struct dwell_caller caller,
+                           const struct dwell_call *call, struct dwell_edge *edge)
+{
+    if (caller.by_signal)
+        return;
+    bool is_fresh = dwell_slots_is_fresh(caller.frame, call->key);
+    if (is_fresh)
+        pause_time(pass);
+    dwell_slots_remember(&pass->thread->slots, &caller, call, edge);
+    if (is_fresh)
+        resume_time(pass);
+}
+
 DWELL_HOOK_CODE void dwell_calls_enter(const struct dwell_call *call)
 {
     struct dwell_thread *thread = dwell_thread_existing();
@@ -206,7 +219,7 @@ DWELL_HOOK_CODE void dwell_calls_enter(const struct dwell_call *call)
     if (dwell_likely(edge)) {
         dwell_arch_increment(&edge->calls);
         if (call->key.tag && !(edge->entry.variant & DWELL_VARIANT_TIMED))
-            dwell_slots_remember(&thread->slots, &caller, call, edge);
+            remember(&pass, caller, call, edge);
         if (caller.edge_flags & DWELL_EDGE_TAIL) {
             /* The callee takes over its caller's place, as it has on the real stack. */
             pop_places_above(&pass, caller.frame);

@@ -32,6 +32,32 @@ DWELL_INLINE bool dwell_fast_enter(struct dwell_slot_key key, uintptr_t position
     return true;
 }
 
+/* An entry with no exit hook: earlier calls at or below its position are over, and the frame
+ * pointer names its caller. */
+DWELL_INLINE bool dwell_fast_enter_only(struct dwell_slot_key key, const uintptr_t *return_address,
+                                        uintptr_t caller_position)
+{
+    if (!dwell_fast_is_open())
+        return false;
+    uintptr_t position = (uintptr_t)return_address;
+    struct dwell_frame *top = dwell_self.top, *caller = top;
+    for (; caller->position <= position; caller--)
+        if (dwell_unlikely(!caller->position || (caller->position & DWELL_FRAME_FLAGS)))
+            return false;
+    struct dwell_edge *edge = dwell_slots_find(caller, key, position);
+    if (dwell_unlikely(!edge || dwell_frame_position(caller) != caller_position))
+        return false;
+    /* Another function in the same place may have made a tail call. */
+    if (caller == top ? top[1].position
+                      : caller[1].return_address == *return_address && caller[1].edge != edge)
+        return false;
+    for (; top != caller; top--)
+        dwell_stack_pop_to(top, top - 1);
+    dwell_stack_push_at(caller + 1, edge, position, return_address);
+    dwell_arch_increment(&edge->calls);
+    return true;
+}
+
 /* The function at `position` is about to return. */
 DWELL_INLINE bool dwell_fast_return(uintptr_t position)
 {

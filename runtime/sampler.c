@@ -9,6 +9,7 @@
 #include <signal.h>
 
 #include "lock.h"
+#include "modules.h"
 #include "output.h"
 #include "samples.h"
 #include "signal_stack.h"
@@ -37,17 +38,40 @@ extern const char __stop_dwell_hooks[] __attribute__((visibility("hidden")));
 
 static struct action displaced;
 
-/* A stub of the linkage table counts as the function that it leads to. Zero is the runtime. */
-static uintptr_t address_to_record(uintptr_t address)
+static bool is_hook(uintptr_t address)
 {
-    enum { LONGEST_STUB = 16 };
-    if (dwell_system_is_readable(address) &&
-        (address % DWELL_ARCH_PAGE_SIZE < DWELL_ARCH_PAGE_SIZE - LONGEST_STUB ||
-         dwell_system_is_readable(address + LONGEST_STUB)))
-        address = dwell_arch_follow_stub(address);
-    bool in_hook =
-        address >= (uintptr_t)__start_dwell_hooks && address < (uintptr_t)__stop_dwell_hooks;
-    return in_hook ? 0 : address;
+    return address >= (uintptr_t)__start_dwell_hooks && address < (uintptr_t)__stop_dwell_hooks;
+}
+
+static bool has_code(uint16_t module, uintptr_t address)
+{
+    return dwell_modules_contains(module, address) &&
+           dwell_modules_contains(module, address + DWELL_ARCH_HOOK_SITE_SIZE);
+}
+
+/* Whether the code is a call of a hook, the setting of its arguments, or where it returns to. */
+static bool is_hook_site(uint16_t module, uintptr_t address, enum dwell_hook_kind hook)
+{
+    uintptr_t last = address + (hook == DWELL_HOOK_CYG ? DWELL_ARCH_HOOK_SITE_SIZE : 0);
+    for (uintptr_t end = address; end <= last; end++) {
+        uintptr_t target = dwell_arch_call_target(end);
+        if (is_hook(target) ||
+            (has_code(module, target) && is_hook(dwell_arch_follow_stub(target))))
+            return true;
+    }
+    return false;
+}
+
+/* A stub of the linkage table counts as the function that it leads to. Zero is the runtime. */
+static uintptr_t address_to_record(uintptr_t address, enum dwell_hook_kind hook)
+{
+    if (is_hook(address))
+        return 0;
+    uint16_t module = dwell_modules_identify(address);
+    if (!has_code(module, address) || !dwell_system_is_readable(address))
+        return address;
+    uintptr_t target = dwell_arch_follow_stub(address);
+    return is_hook(target) || is_hook_site(module, address, hook) ? 0 : target;
 }
 
 /* The CPU time that a sample stands for: more than a tick after a long system call. */
@@ -83,7 +107,7 @@ static void take_sample(struct dwell_thread *thread, const ucontext_t *context)
         dwell_ancestry_find_running(&thread->real_stack, dwell_arch_interrupted_stack(context));
     uintptr_t address = dwell_arch_interrupted_address(context);
     dwell_ledger_check(thread, frame, address);
-    dwell_samples_add(thread, frame, address_to_record(address),
+    dwell_samples_add(thread, frame, address_to_record(address, frame->edge->hook),
                       weigh(&thread->sampler, ledger->cpu_ns));
     dwell_ledger_resume(thread);
 }

@@ -6,8 +6,6 @@
 enum {
     WINDOW_STRIDE = 8,
     FEWEST_WINDOWS = 64,
-    /* A short thread is done before pages for its windows would pay. */
-    MISSES_BEFORE_WINDOWS = 64,
     EVICTIONS_PER_MOVE = 256,
     SPARE_MOVES = 64,
 };
@@ -36,7 +34,7 @@ static bool needs_window(struct dwell_slot_supply *supply, const struct dwell_ed
                          uint32_t index)
 {
     if (node->slots == dwell_no_slots)
-        return supply->misses >= MISSES_BEFORE_WINDOWS || ++supply->misses == MISSES_BEFORE_WINDOWS;
+        return true;
     const struct dwell_edge *holder = node->slots[index].edge;
     if (!holder || holder->parent == node || ++supply->evictions % EVICTIONS_PER_MOVE ||
         2 * supply->moves > supply->windows_made + SPARE_MOVES)
@@ -49,7 +47,7 @@ DWELL_HOOK_CODE __attribute__((flatten)) void
 dwell_slots_remember(struct dwell_slot_supply *supply, const struct dwell_caller *caller,
                      const struct dwell_call *call, struct dwell_edge *edge)
 {
-    if (supply->filling || caller->by_signal)
+    if (supply->filling)
         return;
     supply->filling = true;
     dwell_barrier();

@@ -30,7 +30,6 @@ struct dwell_slot_supply {
     size_t windows_left;
     size_t windows_made;
     size_t moves;
-    uint32_t misses;
     uint32_t evictions;
     bool filling;
 };
@@ -44,6 +43,12 @@ void dwell_slots_remember(struct dwell_slot_supply *supply, const struct dwell_c
 
 /* Sends the edge's calls down the slow path again. */
 void dwell_slots_forget(const struct dwell_edge *edge);
+
+/* Whether remembering this call may have to map or touch a new page. */
+DWELL_INLINE bool dwell_slots_is_fresh(const struct dwell_frame *caller, struct dwell_slot_key key)
+{
+    return !caller->slots[key.index].edge && !caller->slots[key.index + 1].edge;
+}
 
 /* For hooks that are called; expanded ones get their numbers from the compiler. */
 DWELL_INLINE struct dwell_slot_key dwell_slot_key_of(uintptr_t site)

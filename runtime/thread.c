@@ -20,7 +20,8 @@ static const uint64_t no_tick_word = ~DWELL_NO_TICK;
 __thread struct dwell_self dwell_self = {
     .top = &dwell_no_frame, .tick = DWELL_NO_TICK, .tick_word = &no_tick_word};
 
-extern __thread struct dwell_self dwell_own_self __asm__(DWELL_INLINE_OWN_STATE) DWELL_EXPORT __attribute__((alias(DWELL_INLINE_STATE)));
+extern __thread struct dwell_self dwell_own_self __asm__(DWELL_INLINE_OWN_STATE) DWELL_EXPORT
+    __attribute__((alias(DWELL_INLINE_STATE)));
 
 static pthread_key_t end_key;
 static bool has_end_key;

@@ -1,5 +1,5 @@
-/* dwell-expand program|library [FILE]: the step that dwell.specs puts between GCC and the assembler. It rewrites
- * FILE in place; under -pipe there is none, and it is a filter. */
+/* dwell-expand program|library [FILE]: the step that dwell.specs puts between GCC and the
+ * assembler. It rewrites FILE in place; under -pipe there is none, and it is a filter. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

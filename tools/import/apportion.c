@@ -21,16 +21,16 @@ static const double relative_hook_cost[] = {
 struct load {
     double work_ns;
     double hooks_ns;
-    double calls;
 };
 
 struct share {
     double pool_ns;
     struct load held;   /* by this pool, from the contexts below */
     struct load passed; /* from below, during this context's untimed calls */
-    double own_ns;      /* estimated: this context's work in its own pool */
-    double outside_ns;  /* and in pools above */
-    double staying;     /* the part of what goes up that the parent's pool holds */
+    double calls_made;
+    double own_ns;     /* estimated: this context's work in its own pool */
+    double outside_ns; /* and in pools above */
+    double staying;    /* the part of what goes up that the parent's pool holds */
 
     double sampled_ns;    /* the weight of the samples in this pool */
     double evidence;      /* their number, and the estimate's worth */
@@ -57,7 +57,6 @@ static void add_load(struct load *sum, struct load load, double part)
 {
     sum->work_ns += load.work_ns * part;
     sum->hooks_ns += load.hooks_ns * part;
-    sum->calls += load.calls * part;
 }
 
 static double untimed_entries(const struct tally *tally)
@@ -86,15 +85,23 @@ static double staying_part(const struct tally *tally, const struct tally *parent
     return part * (1 - tally->tail_entries / fmax(tally->direct_entries, 1));
 }
 
-static double call_estimate(const struct tally *tally, const struct share *share, double own_calls)
+/* Hooks that take their slow path cost more, and less evenly, than calibration shows. So a call
+ * that measures no longer than its hooks and its callees' is taken to be tiny. */
+static double call_estimate(const struct division *division, const struct tally *tally,
+                            const struct share *share, double own_calls)
 {
     if (own_calls <= 0)
         return TINY_CALL_NS;
+    double ns = share->own_ns / own_calls;
     double warm_calls = tally->timed_entries - tally->cold_entries;
-    if (warm_calls <= 0 || own_calls > tally->timed_entries)
-        return share->own_ns / own_calls;
-    double others_ns = (share->held.work_ns + share->held.hooks_ns) / own_calls;
-    return fmax((tally->pool_ns - tally->cold_ns) / warm_calls - others_ns, LEAST_CALL_NS);
+    if (warm_calls > 0 && own_calls <= tally->timed_entries)
+        ns = fmax((tally->pool_ns - tally->cold_ns) / warm_calls -
+                      (share->held.work_ns + share->held.hooks_ns) / own_calls,
+                  0);
+    double calls_made = share->calls_made / fmax(tally->entries, 1);
+    double noise_ns =
+        (division->timed_inside_ns + division->timed_outside_ns) * (1 + 2 * fmin(calls_made, 4));
+    return TINY_CALL_NS + ns * ns * ns / fmax(ns * ns + noise_ns * noise_ns, 1);
 }
 
 /* Needs the contexts below to have been estimated. */
@@ -111,14 +118,14 @@ static void estimate(struct division *division, int index)
     share->held.hooks_ns +=
         tally->timed_entries * division->timed_inside_ns + untimed_inside * hook_ns;
     share->own_ns = fmax(share->pool_ns - share->held.work_ns - share->held.hooks_ns,
-                         LEAST_CALL_NS * (own_calls + share->held.calls / 2));
-    share->outside_ns = untimed_outside * call_estimate(tally, share, own_calls);
+                         LEAST_CALL_NS * (own_calls + share->calls_made * timed_part(tally) / 2));
+    share->outside_ns = untimed_outside * call_estimate(division, tally, share, own_calls);
     if (tally->parent == NONE)
         return;
     struct load up = share->passed;
     up.work_ns += share->outside_ns;
     up.hooks_ns += untimed_outside * hook_ns + tally->timed_entries * division->timed_outside_ns;
-    up.calls = tally->direct_entries;
+    division->shares[tally->parent].calls_made += tally->direct_entries;
     share->staying = staying_part(tally, tally_at(division->tallies, tally->parent));
     add_load(&division->shares[tally->parent].held, up, share->staying);
     add_load(&division->shares[tally->parent].passed, up, 1 - share->staying);

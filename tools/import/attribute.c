@@ -70,6 +70,13 @@ static struct place place_of(Contexts *contexts, const struct recorded_sample *s
     return (struct place){caller, is_own ? NONE : code.entry};
 }
 
+static void add_sample(GArray *samples, int target, int owner, double cpu_ns)
+{
+    struct tallied_sample sample = {target, owner, cpu_ns};
+    if (cpu_ns > 0)
+        g_array_append_val(samples, sample);
+}
+
 GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thread,
                           double *merged_ns)
 {
@@ -79,8 +86,10 @@ GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thre
         const struct recorded_sample *sample =
             &g_array_index(thread->samples, struct recorded_sample, i);
         const struct dwell_sample *record = sample->record;
-        bool has_code = record->address &&
-                        !catalog_is_overhead(contexts->catalog, record->module, record->address);
+        double overhead = record->address ? catalog_overhead_part(contexts->catalog, record->module,
+                                                                  record->address)
+                                          : 1;
+        bool has_code = overhead < 1;
         struct place place = place_of(contexts, sample, has_code);
         struct tally *caller = tally_at(contexts->tallies, place.caller);
         times_add(&caller->costs.self, (struct times){.wait_ns = (int64_t)record->wait_ns});
@@ -88,15 +97,15 @@ GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thre
             continue;
         if (caller->flags & CONTEXT_MERGED)
             *merged_ns += (double)record->cpu_ns;
-        struct tallied_sample tallied = {NONE, contexts->edges[sample->owner].tally,
-                                         (double)record->cpu_ns};
-        if (has_code) {
-            tallied.target = place.library == NONE
-                                 ? place.caller
-                                 : contexts_child(contexts, place.caller, place.library, 0);
-            tally_at(contexts->tallies, tallied.target)->costs.samples += record->count;
-        }
-        g_array_append_val(samples, tallied);
+        int owner = contexts->edges[sample->owner].tally;
+        add_sample(samples, NONE, owner, (double)record->cpu_ns * overhead);
+        if (!has_code)
+            continue;
+        int target = place.library == NONE
+                         ? place.caller
+                         : contexts_child(contexts, place.caller, place.library, 0);
+        tally_at(contexts->tallies, target)->costs.samples += record->count;
+        add_sample(samples, target, owner, (double)record->cpu_ns * (1 - overhead));
     }
     return samples;
 }

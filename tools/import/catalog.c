@@ -236,13 +236,16 @@ struct code catalog_sampled(Catalog *catalog, uint32_t module, uint64_t address)
     return look_up(catalog, module, address, false);
 }
 
-bool catalog_is_overhead(Catalog *catalog, uint32_t id, uint64_t address)
+double catalog_overhead_part(Catalog *catalog, uint32_t id, uint64_t address)
 {
     const struct known_module *module = module_at(catalog, id, &address);
     if (!module || !module->binary || !module->has_hooks)
         return module && module->is_runtime;
-    /* A sample names the instruction after the one that was slow. */
-    return binary_is_hook(module->binary, address - 1);
+    /* A sample names the instruction after the one that was slow. Right after a hook, that is its
+     * last one, which has run alongside the function's own. */
+    if (!binary_is_hook(module->binary, address - 1))
+        return 0;
+    return binary_is_hook(module->binary, address) ? 1 : 0.5;
 }
 
 bool catalog_is_hand_picked(const Catalog *catalog, int entry)

@@ -29,8 +29,8 @@ struct code catalog_hooked(Catalog *catalog, uint32_t module, uint64_t address);
 /* The function that a sample fell in. Without a symbol, it is named after its module. */
 struct code catalog_sampled(Catalog *catalog, uint32_t module, uint64_t address);
 
-/* Whether the code there is dwell's. */
-bool catalog_is_overhead(Catalog *catalog, uint32_t module, uint64_t address);
+/* How much of a sample there is dwell's: from 0 to 1. */
+double catalog_overhead_part(Catalog *catalog, uint32_t module, uint64_t address);
 
 /* Whether the entry's module was built without `dwell compile`'s own choice of hooks. */
 bool catalog_is_hand_picked(const Catalog *catalog, int entry);

@@ -13,6 +13,8 @@
 #define DWELL_ARCH_PAGE_SIZE 4096
 #define DWELL_ARCH_CLOCK DWELL_CLOCK_TSC
 #define DWELL_ARCH_VDSO_CLOCK "__vdso_clock_gettime"
+/* A call with two arguments; no linkage-table stub is longer. */
+#define DWELL_ARCH_HOOK_SITE_SIZE 17
 #define DWELL_ARCH_SA_RESTORER 0x04000000
 
 /* For hooks whose callers expect every register to survive. */

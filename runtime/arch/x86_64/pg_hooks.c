@@ -83,15 +83,24 @@ DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS static void mcount_slowly(const uintptr_t 
                               .site = own_frame[1],
                               .position = (uintptr_t)&frame[1],
                               .return_address = frame[1],
+                              .key = dwell_slot_key_of(own_frame[1]),
                               .caller_position = frame[0] + sizeof(uintptr_t)};
     dwell_calls_enter(&call);
+}
+
+DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS static void mcount_alone(const uintptr_t *own_frame)
+{
+    const uintptr_t *frame = (const uintptr_t *)own_frame[0];
+    if (!dwell_fast_enter_only(dwell_slot_key_of(own_frame[1]), &frame[1],
+                               frame[0] + sizeof(uintptr_t)))
+        mcount_slowly(own_frame);
 }
 
 /* Called after the prologue of a function that has a frame pointer. */
 DWELL_EXPORT DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS void mcount(void)
 {
     if (!dwell_fast_is_twin((uintptr_t)__builtin_return_address(0)))
-        mcount_slowly(__builtin_frame_address(0));
+        mcount_alone(__builtin_frame_address(0));
 }
 
 DWELL_EXPORT DWELL_KEEPS_REGISTERS __attribute__((alias("mcount"))) void _mcount(void);

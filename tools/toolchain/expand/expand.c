@@ -44,7 +44,8 @@ static void emit_prelude(GString *out, bool for_library)
     /* Constants get local names, which stay out of the symbol table. */
     g_autoptr(GString) macros = g_string_new(hooks_x86_64);
     g_string_replace(macros, "DWELL_RANGES", DWELL_INLINE_RANGES_SECTION, 0);
-    g_string_replace(macros, "DWELL_STATE", for_library ? DWELL_INLINE_STATE : DWELL_INLINE_OWN_STATE, 0);
+    g_string_replace(macros, "DWELL_STATE",
+                     for_library ? DWELL_INLINE_STATE : DWELL_INLINE_OWN_STATE, 0);
     g_string_replace(macros, "DWELL_", ".LDWELL_", 0);
     g_string_append(out, macros->str);
 }
