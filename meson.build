@@ -14,3 +14,4 @@ public_include = include_directories('include')
 
 subdir('runtime')
 subdir('tools')
+subdir('tests/unit')

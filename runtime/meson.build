@@ -2,7 +2,7 @@
 # type, it is optimised, uninstrumented, and calls nothing that it does not name.
 runtime_options = ['optimization=2', 'b_sanitize=none', 'b_coverage=false', 'b_lto=false']
 runtime_args = ['-D_GNU_SOURCE', '-U_FORTIFY_SOURCE', '-ffreestanding', '-fno-stack-protector', '-fno-plt']
-runtime_args += cc.get_supported_arguments('-fno-tree-loop-distribute-patterns', '-Wno-frame-address')
+runtime_args += cc.get_supported_arguments('-fno-tree-loop-distribute-patterns')
 
 runtime_sources = files(
   'ancestry.c', 'calibrate.c', 'calls.c', 'clock.c', 'cyg_hooks.c', 'file.c', 'fork.c', 'ledger.c',

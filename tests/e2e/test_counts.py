@@ -1,0 +1,188 @@
+"""Calls and arcs equal what the programs count themselves, and what callgrind counts."""
+
+import collections
+import re
+
+import pytest
+
+from harness import LINKED, PRELOADED, ROOT, WITH_EXITS, compiler_command, own_arcs, printed
+
+# With -mrecord-return, hooks stay calls and are not expanded.
+
+each_compiler = pytest.mark.parametrize("compiler", ["gcc", "clang"])
+each_level = pytest.mark.parametrize("level", ["-O0", "-O2"])
+
+
+def assert_exact(shop, output):
+    expected = own_arcs(output)
+    assert shop.arcs() == expected
+    calls = collections.Counter()
+    for (_, callee), count in expected.items():
+        calls[callee] += count
+    assert shop.calls() == calls
+
+
+@each_compiler
+@each_level
+@pytest.mark.parametrize("mode", LINKED + PRELOADED)
+def test_every_kind_of_build(shop, mode, level, compiler):
+    assert_exact(shop, shop.profile(shop.build("arcs.c", mode, compiler, (level,))))
+    assert not (shop.folder / "gmon.out").exists()
+
+
+@each_compiler
+@each_level
+@pytest.mark.parametrize("mode", [*WITH_EXITS, "pg"])
+@pytest.mark.parametrize("source", ["jumps.c", "throws.cpp"])
+def test_frames_that_are_left_unseen(shop, source, mode, level, compiler):
+    assert_exact(shop, shop.profile(shop.build(source, mode, compiler, (level,))))
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "-static",
+        "-static-pie",
+        "-no-pie -fno-pie",
+        "-fPIC",
+        "-flto",
+        "-pipe",
+        "-Os",
+        "-O3 -fomit-frame-pointer",
+        "-fno-plt -fcf-protection -fstack-protector-all",
+        "-ffunction-sections -Wl,--gc-sections",
+        "-fno-asynchronous-unwind-tables",
+        "-fuse-ld=gold",
+        "-fuse-ld=lld",
+        "-mrecord-return",
+        "-g0",
+        "-gz",
+    ],
+)
+@pytest.mark.parametrize("source", ["arcs.c", "tails.c"])
+def test_compiler_and_linker_options(shop, source, flags):
+    assert_exact(shop, shop.profile(shop.build(source, flags=("-O2", *flags.split()))))
+
+
+@pytest.mark.parametrize("mode", ["both", "cyg", "pg"])
+def test_static_link_by_hand(shop, mode):
+    assert_exact(shop, shop.profile(shop.build("arcs.c", mode, flags=("-O2", "-static"))))
+    assert not (shop.folder / "gmon.out").exists()
+
+
+@pytest.mark.parametrize("flags", [("-O2",), ("-O2", "-fPIC"), ("-O2", "-mrecord-return")])
+def test_ten_million_tail_calls_take_no_room(shop, flags):
+    assert_exact(shop, shop.profile(shop.build("tails.c", flags=flags), "5000000"))
+    assert shop.recordings()[0].stat().st_size < 500_000
+
+
+@pytest.mark.parametrize("stack", [(), ("alternate",)])
+@pytest.mark.parametrize(
+    "mode, flags", [("compile", ()), ("compile", ("-mrecord-return",)), ("cyg", ())]
+)
+def test_signal_at_every_instruction(shop, mode, flags, stack):
+    output = shop.profile(shop.build("stepped.c", mode, flags=("-O2", *flags)), *stack)
+    traps = int(printed(output, "traps")[0][0])
+    assert traps > 5000
+    arcs = shop.arcs()
+    assert sum(arcs.pop(arc) for arc in list(arcs) if arc[1] == "on_trap") == traps
+    assert arcs == {**own_arcs(output), ("on_trap", "in_handler"): traps}
+
+
+@pytest.mark.parametrize("mode", [*WITH_EXITS, "pg"])
+@pytest.mark.parametrize("cap", ["1", "300"])
+def test_contexts_past_the_cap_merge(shop, mode, cap):
+    program = shop.build("paths.c", mode)
+    assert_exact(shop, shop.profile(program, "200000", env={"DWELL_MAX_CONTEXTS": cap}))
+    assert shop.recordings()[0].stat().st_size < 1_000_000
+    assert "[merged contexts]" in shop.dwell("report").stdout
+
+
+def test_inlined_calls_count_only_on_request(shop):
+    shop.profile(shop.build("names.cpp", "all-calls"))
+    assert shop.calls()["inlined(int)"] == 20000
+    assert shop.value("SELECT inlined FROM stacks WHERE name = 'inlined(int)'") == 1
+    shop.profile(shop.build("names.cpp", "compile"))
+    assert "inlined(int)" not in shop.calls()
+
+
+CHAIN = ["first", "second", "third", "fourth"]
+
+
+@each_compiler
+@each_level
+@pytest.mark.parametrize("kind", ["-c", "-shared"])
+@pytest.mark.parametrize(
+    "modes", [("compile", "pg", "cyg", "both", "compile"), ("pg", "both", "compile", "pg", "cyg")]
+)
+def test_mixed_objects_and_libraries(shop, modes, kind, level, compiler):
+    parts = []
+    for name, following, mode in zip(CHAIN, [*CHAIN[1:], None], modes[1:]):
+        flags = (level, kind, "-fPIC", f"-DNAME={name}", *[f"-DNEXT={following}"] * bool(following))
+        parts.append(str(shop.build("part.c", mode, compiler, flags, name + ".o")))
+    shop.profile(shop.build("chain.c", modes[0], compiler, (level, "-Wl,--no-as-needed", *parts)))
+    expected = {(None, "main"): 1}
+    for depth, (caller, name) in enumerate(zip(["main", *CHAIN], CHAIN)):
+        expected[caller, name] = 100 << depth
+        expected[name, "helper"] = 200 << depth
+    assert shop.arcs() == expected
+
+
+@pytest.mark.parametrize("host", ["plain", "compile"])
+def test_plug_ins_that_are_alike(shop, host):
+    flags = ("-O2", "-shared", "-fPIC")
+    plug_ins = [shop.build("part.c", flags=flags, name=name) for name in ("a.so", "b.so")]
+    shop.execute(shop.build("chain.c", host), *plug_ins)
+    shop.dwell("import")
+    assert len(shop.recordings()) == 1
+    rows = shop.rows("SELECT module, calls FROM flat WHERE name = 'part'")
+    assert dict(rows) == {"a.so": 100, "b.so": 200}
+
+
+def callgrind_arcs(path, executable):
+    """Calls between the executable's functions, by symbol."""
+    arcs = collections.Counter()
+    place = {}
+    for line in path.read_text().splitlines():
+        key, _, value = line.partition("=")
+        if key == "calls":
+            if place["ob"] == place.pop("cob", place["ob"]) == str(executable):
+                arcs[place["fn"], place["cfn"]] += int(value.split()[0])
+        else:
+            place[key] = value
+    return arcs
+
+
+def source_function(symbol):
+    """Without clone suffixes, and with one name for a constructor's or destructor's aliases."""
+    symbol = re.sub(r"\.(cold|isra|constprop|part)(\.\d+)?", "", symbol)
+    return re.sub(r"([CD])2([EI])", r"\g<1>1\2", symbol)
+
+
+@pytest.mark.parametrize("compiler, source", [("gcc", "image.c"), ("g++", "json.cpp")])
+def test_real_programs_against_callgrind(shop, compiler, source):
+    for mode in ("plain", "compile"):
+        arguments = ["-O2", ROOT / "tests/bench/workloads" / source, "-lm", "-o", mode]
+        shop.execute(*compiler_command(compiler, mode, arguments))
+    options = "--compress-strings=no --demangle=no --separate-recs=1 --callgrind-out-file=counts"
+    plain = shop.execute("valgrind", "--tool=callgrind", *options.split(), "./plain", "1")
+    assert shop.profile("./compile", "1") == plain.stdout
+
+    found = collections.Counter()
+    for caller, callee, calls in shop.rows(
+        """SELECT a.symbol, b.symbol, arcs.calls FROM arcs
+           JOIN flat a ON a.function_id = caller_id JOIN flat b ON b.function_id = callee_id
+           WHERE arcs.calls > 0"""
+    ):
+        found[source_function(caller), source_function(callee)] += calls
+    symbols = shop.execute("nm", "--defined-only", "--print-size", "plain").stdout.splitlines()
+    compiled = {fields[3] for fields in map(str.split, symbols) if len(fields) == 4}
+    expected = collections.Counter()
+    for (caller, callee), calls in callgrind_arcs(
+        shop.folder / "counts", shop.folder / "plain"
+    ).items():
+        is_piece = re.search(r"\.(cold|part)", callee) and source_function(callee) == caller
+        if {caller, callee} <= compiled and not is_piece:
+            expected[source_function(caller), source_function(callee)] += calls
+    assert len(expected) > 30
+    assert found == expected

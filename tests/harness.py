@@ -1,0 +1,136 @@
+"""Builds test programs, and runs an installed dwell on them."""
+
+import collections
+import functools
+import hashlib
+import os
+import shlex
+import sqlite3
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAMS = ROOT / "tests" / "programs"
+BUILD = ROOT / "build" / "test"
+PREFIX = BUILD / "prefix"
+DWELL = PREFIX / "bin" / "dwell"
+
+HAND_PICKED = {
+    "both": ["-finstrument-functions", "-pg"],
+    "cyg": ["-finstrument-functions"],
+    "pg": ["-pg"],
+}
+LINKED = ["compile", "all-calls", *HAND_PICKED]
+PRELOADED = [f"preload-{hooks}" for hooks in HAND_PICKED]
+WITH_EXITS = ["compile", "both"]
+CXX = {"gcc": "g++", "clang": "clang++"}
+
+
+@functools.cache
+def runtime_flags():
+    environment = {**os.environ, "PKG_CONFIG_PATH": str(PREFIX / "lib" / "pkgconfig")}
+    return shlex.split(
+        subprocess.check_output(["pkg-config", "--libs", "dwell"], env=environment, text=True)
+    )
+
+
+def compiler_command(compiler, mode, arguments):
+    if mode == "plain":
+        return [compiler, "-g", *arguments]
+    if mode == "compile":
+        return [DWELL, "compile", compiler, *arguments]
+    if mode == "all-calls":
+        return [DWELL, "compile", "--all-calls", compiler, *arguments]
+    hooks = HAND_PICKED[mode.removeprefix("preload-")]
+    links = mode in HAND_PICKED and "-c" not in arguments
+    return [compiler, "-g", *hooks, *arguments, *(runtime_flags() if links else [])]
+
+
+def printed(output, kind):
+    """The fields of the lines that subject.h prints."""
+    return [line.split()[1:] for line in output.splitlines() if line.startswith(kind + " ")]
+
+
+def own_arcs(output):
+    arcs = collections.Counter({(None, "main"): 1})
+    for caller, callee, calls in printed(output, "arc"):
+        arcs[caller, callee] += int(calls)
+    return dict(arcs)
+
+
+def own_times(output):
+    times = collections.namedtuple("times", "cpu wait")
+    return {name: times(int(cpu), int(wait)) for name, cpu, wait in printed(output, "time")}
+
+
+class Workshop:
+    """A folder to run in."""
+
+    def __init__(self, folder, binaries):
+        self.folder = folder
+        self.binaries = binaries
+
+    def execute(self, *command, status=0, env=None, **options):
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("DWELL_")}
+        result = subprocess.run(
+            command,
+            cwd=self.folder,
+            env={**inherited, **(env or {})},
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+            **options,
+        )
+        assert result.returncode == status, result.stderr
+        assert "Sanitizer" not in result.stderr and "runtime error" not in result.stderr
+        return result
+
+    def dwell(self, *arguments, **options):
+        return self.execute(DWELL, *arguments, **options)
+
+    def refusal(self, *arguments, status=1, **options):
+        """The one line with which dwell turns a command down."""
+        result = self.dwell(*arguments, status=status, **options)
+        assert result.stderr.startswith("dwell: ") and result.stderr.count("\n") == 1
+        return result.stderr
+
+    def build(self, source, mode="compile", compiler="gcc", flags=("-O2",), name=None):
+        """Each combination is built once for the whole run."""
+        path = PROGRAMS / source
+        compiler = {".cpp": CXX.get(compiler), ".f90": "gfortran"}.get(path.suffix, compiler)
+        key = hashlib.sha1(repr((source, mode, compiler, flags, name)).encode()).hexdigest()
+        binary = self.binaries / key / (name or path.stem)
+        if not binary.exists():
+            binary.parent.mkdir(exist_ok=True)
+            self.execute(*compiler_command(compiler, mode, [path, *flags, "-o", binary]))
+        return binary
+
+    def profile(self, program, *arguments, **options):
+        """Returns what the program printed."""
+        return self.dwell("run", program, *arguments, **options).stdout
+
+    def rows(self, query, *parameters, database="dwell.db"):
+        connection = sqlite3.connect(f"file:{self.folder / database}?mode=ro", uri=True)
+        connection.row_factory = sqlite3.Row
+        try:
+            return connection.execute(query, parameters).fetchall()
+        finally:
+            connection.close()
+
+    def value(self, query, *parameters, **options):
+        ((value,),) = self.rows(query, *parameters, **options)
+        return value
+
+    def flat(self, name):
+        (row,) = self.rows("SELECT * FROM flat WHERE name = ?", name)
+        return row
+
+    def calls(self):
+        return dict(self.rows("SELECT name, sum(calls) FROM flat WHERE calls > 0 GROUP BY name"))
+
+    def arcs(self, column="calls"):
+        query = f"SELECT caller, callee, sum({column}) FROM arcs WHERE calls > 0 GROUP BY 1, 2"
+        return {(caller, callee): value for caller, callee, value in self.rows(query)}
+
+    def recordings(self):
+        return sorted(self.folder.glob("dwell.out/*/*.dwell"))

@@ -1,0 +1,109 @@
+"""Checks of the source itself: unit tests, linters and the layout."""
+
+import concurrent.futures
+import os
+import re
+import subprocess
+
+import pytest
+
+from harness import BUILD, PROGRAMS, ROOT
+
+FOLDERS = [".ci", "examples", "include", "runtime", "tests", "tools"]
+FILES = sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*") if path.is_file())
+
+# Which folders' headers each folder of tools/ may include, besides its own and base/.
+MAY_INCLUDE = {
+    "base": [],
+    "store": [],
+    "analysis": ["store"],
+    "report": ["analysis", "store"],
+    "import/capture": [],
+    "import/symbols": [],
+    "import": ["import/capture", "import/symbols", "store"],
+    "toolchain/expand": [],
+    "toolchain": [],
+    "cli": [
+        *("analysis", "report", "store", "toolchain", "toolchain/expand"),
+        *("import", "import/capture", "import/symbols"),
+    ],
+}
+ONLY_IN = {
+    r"#include <(sqlite3\.h)": "store",
+    r"#include <(elfutils/|gelf\.h|libelf\.h|dwarf\.h|libiberty/|bfd\.h)": "import/symbols",
+    r"\bstderr\b|\bexit\(|\bg_printerr\(": "cli",
+}
+
+
+def with_suffix(*suffixes):
+    return [path for path in FILES if path.suffix in suffixes]
+
+
+def scripts(interpreter):
+    return [
+        path for path in with_suffix("") if re.match(rb"#!.*" + interpreter, path.read_bytes()[:40])
+    ]
+
+
+def complaints(*command):
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    return (
+        result.stdout + result.stderr + f"status {result.returncode}" if result.returncode else ""
+    )
+
+
+def test_units():
+    assert complaints(BUILD / "tests" / "unit" / "unit") == ""
+
+
+def test_clang_format():
+    assert (
+        complaints("clang-format", "--dry-run", "--Werror", *with_suffix(".c", ".h", ".cpp")) == ""
+    )
+
+
+def test_clang_tidy():
+    def check(path):
+        is_built = not any(folder in path.parents for folder in unbuilt)
+        flags = ["-p", BUILD, path] if is_built else [path, "--", "-I/usr/share/duktape"]
+        return complaints("clang-tidy", "--quiet", *flags)
+
+    unbuilt = [PROGRAMS, ROOT / "examples", ROOT / "tests" / "bench"]
+    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+        assert "".join(pool.map(check, with_suffix(".c", ".cpp"))) == ""
+
+
+def test_python():
+    files = with_suffix(".py") + scripts(b"python")
+    assert complaints("black", "--check", "--diff", "--quiet", *files) == ""
+    assert complaints("flake8", *files) == ""
+    source = [path for path in files if ROOT / "tools" in path.parents]
+    assert complaints("mypy", "--strict", "--cache-dir", BUILD / "mypy", *source) == ""
+
+
+def test_shell():
+    assert complaints("shellcheck", *scripts(b"sh")) == ""
+
+
+def test_the_runtime_builds_with_clang(tmp_path):
+    setup = ["meson", "setup", "--werror", tmp_path]
+    subprocess.run(setup, cwd=ROOT, env={**os.environ, "CC": "clang"}, check=True)
+    assert complaints("ninja", "-C", tmp_path, "runtime/libdwell.a") == ""
+
+
+@pytest.mark.parametrize("top", ["include", "runtime", "tools"])
+def test_includes_run_one_way(top):
+    faults = []
+    for path in with_suffix(".c", ".h", ".S"):
+        if ROOT / top not in path.parents:
+            continue
+        folder, text = str(path.parent.relative_to(ROOT / top)), path.read_text()
+        allowed = {"", folder, "base", *MAY_INCLUDE[folder]} if top == "tools" else {""}
+        headers = re.findall(r'#include "(.*)"', text)
+        faults += [(path, name) for name in headers if os.path.dirname(name) not in allowed]
+        faults += [
+            (path, pattern)
+            for pattern, home in ONLY_IN.items()
+            if re.search(pattern, re.sub(r"/\*.*?\*/", "", text, flags=re.S)) and folder != home
+        ]
+    assert faults == []

@@ -1,0 +1,189 @@
+/* Tests of the analyzer's logic on given inputs. */
+#include <math.h>
+#include <string.h>
+
+#include "analysis/graph.h"
+#include "analysis/labels.h"
+#include "analysis/totals.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "import/apportion.h"
+#include "import/symbols/names.h"
+#include "toolchain/expand/expand.h"
+#include "toolchain/invocation.h"
+
+enum { MS = 1000000 };
+
+static void assert_taken(char *text, const char *expected)
+{
+    g_assert_cmpstr(text, ==, expected);
+    g_free(text);
+}
+
+static void test_units(void)
+{
+    static const struct {
+        double ns;
+        const char *text;
+    } times[] = {{0, "0"},
+                 {0.4, "0.40 ns"},
+                 {999.7, "1.00 µs"},
+                 {2e6, "2.00 ms"},
+                 {99.96e6, "100 ms"},
+                 {61.5e9, "61.5 s"},
+                 {1250e9, "20m 50s"},
+                 {3599.7e9, "1h 00m"},
+                 {7500e9, "2h 05m"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(times); i++)
+        assert_taken(g_strdup(units_time(times[i].ns).text), times[i].text);
+    assert_taken(g_strdup(units_count(999).text), "999");
+    assert_taken(g_strdup(units_count(INT64_MAX).text), "9,223,372,036,854,775,807");
+}
+
+static void test_text(void)
+{
+    assert_taken(text_printable("é\033[0m\xff\n"), "é\\x1b[0m\\xff\\x0a");
+    assert_taken(text_command_line((const char *[]){"./a", "b c", "", NULL}), "./a 'b c' ''");
+    g_assert_cmpint(text_width("µ世"), ==, 3);
+}
+
+static void test_names(void)
+{
+    static const char *const names[][2] = {
+        {"f.isra.0.constprop.12.cold", "f"},    {"f.lto_priv.0", "f"},
+        {"main._omp_fn.1", "main._omp_fn.1"},   {"inner.3", "inner"},
+        {"memcpy@GLIBC_2.14", "memcpy"},        {"__memmove_avx_unaligned_erms", "memmove"},
+        {"__my_avx_kernel", "__my_avx_kernel"}, {"__GI___libc_read", "__libc_read"},
+        {"__grid_MOD_relax", "grid::relax"},    {"_ZN1a1fEi.part.0", "a::f(int)"},
+        {"_Znonsense", "_Znonsense"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *base = names_base(names[i][0]);
+        assert_taken(names_readable(base, NULL), names[i][1]);
+    }
+    assert_taken(labels_bare("a::b<c<d> >::operator<<(e<f>&) const"), "a::b::operator<<");
+    assert_taken(labels_bare("(anonymous namespace)::g::operator()(int)"),
+                 "(anonymous namespace)::g::operator()");
+}
+
+static void test_invocations(void)
+{
+    static const struct {
+        const char *line;
+        enum product product;
+    } cases[] = {{"--version", PRODUCT_NOTHING},       {"-v -o x -I y", PRODUCT_NOTHING},
+                 {"-c a.c", PRODUCT_OBJECTS},          {"a.h", PRODUCT_OBJECTS},
+                 {"-x c++-header a", PRODUCT_OBJECTS}, {"-o -c a.c", PRODUCT_EXECUTABLE},
+                 {"-x c -", PRODUCT_EXECUTABLE},       {"-shared a.o", PRODUCT_SHARED_LIBRARY}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(GStrv) words = g_strsplit(cases[i].line, " ", -1);
+        g_assert_cmpint(invocation_read((const char *const *)words).product, ==, cases[i].product);
+    }
+}
+
+/* What becomes of a function with this body. */
+static char *expanded(const char *body)
+{
+    g_autofree char *text = g_strconcat("\t.type\tf, @function\nf:\n1:\tcall\t__fentry__\n", body,
+                                        "\tcall\t__return__\n\tret\n\t.size\tf, .-f\n", NULL);
+    g_autoptr(GString) result = expand_hooks(text, false);
+    return g_strdup(strstr(result->str, "\nf:\n"));
+}
+
+static void test_expansion(void)
+{
+    static const struct {
+        const char *body, *present, *absent;
+    } cases[] = {
+        {"\tnop\n", "dwell_enter", "return"},
+        {".L2:\n\tjne\t.L2\n", "dwell_leaf_return", "__return__"},
+        {"\tcall\tread@PLT\n", "read@PLT\n\tdwell_poll\n\tdwell_return", "__return__"},
+        {"\tcall\tmemcpy@PLT\n", "dwell_return", "dwell_poll"},
+        {"#APP\n\tcall\tg\n#NO_APP\n", "dwell_return", "dwell_poll"},
+        {"\ttestb\t%al, %al\n", "__fentry__", "dwell_"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = expanded(cases[i].body);
+        g_assert_nonnull(strstr(text, cases[i].present));
+        g_assert_null(strstr(text, cases[i].absent));
+    }
+}
+
+/* a -> b -> a -> c, with a's call of b folded once more. */
+static void test_totals(void)
+{
+    enum { A, B, C };
+    g_autoptr(Profile) profile = profile_new();
+    const int path[] = {A, B, A, C};
+    for (int i = A; i <= C; i++)
+        profile_add_function(profile, (struct function){.name = ""});
+    for (int i = 0; i < 4; i++)
+        profile_add_context(profile,
+                            (struct context){.parent = i - 1,
+                                             .function = path[i],
+                                             .costs = {.calls = 5, .self.cpu_ns = 1 << i}});
+    profile_add_fold(profile, (struct fold){.from = 3, .to = 2, .calls = 2});
+    totals_compute(profile);
+    g_assert_cmpint(profile_function(profile, A)->costs.total.cpu_ns, ==, 15);
+    g_assert_cmpint(profile_function(profile, A)->costs.self.cpu_ns, ==, 5);
+    g_assert_cmpint(profile_function(profile, B)->costs.total.cpu_ns, ==, 14);
+    g_assert_cmpint(profile_arc(profile, 2)->calls, ==, 3);
+    g_assert_cmpint(profile_arc(profile, 4)->calls, ==, 2);
+    g_autoptr(GArray) graph = graph_build(profile);
+    for (int i = A; i <= C; i++)
+        g_assert_cmpint(graph_vertex(graph, i)->cycle, ==, 1);
+}
+
+/* A timed call of 100 ms makes 10,000 calls, of which the timed ones took 2 µs each. Returns the
+ * callee, after `samples` have all fallen in it. */
+static struct costs apportioned(int samples)
+{
+    const struct tally rows[] = {
+        {.parent = NONE},
+        {.parent = 0,
+         .hook = DWELL_HOOK_CYG,
+         .entries = 1,
+         .timed_entries = 1,
+         .direct_entries = 1,
+         .direct_timed_entries = 1,
+         .pool_ns = 100 * MS},
+        {.parent = 1,
+         .hook = DWELL_HOOK_CYG,
+         .entries = 10000,
+         .timed_entries = 32,
+         .direct_entries = 10000,
+         .direct_timed_entries = 32,
+         .pool_ns = 64000},
+    };
+    g_autoptr(GArray) tallies =
+        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof rows[0]), rows, 3);
+    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(struct tallied_sample));
+    struct tallied_sample all = {.target = 2, .owner = 1, .cpu_ns = samples * MS};
+    g_array_append_val(taken, all);
+    int64_t sum = apportion(tallies, taken, &(struct dwell_header){.tick_ns = MS}, 0);
+    for (int i = 0; i < 3; i++)
+        sum += tally_at(tallies, i)->costs.self.cpu_ns;
+    g_assert_cmpfloat_with_epsilon(sum, 100 * MS + 64000, 3);
+    return tally_at(tallies, 2)->costs;
+}
+
+static void test_apportioning(void)
+{
+    struct costs estimated = apportioned(0), sampled = apportioned(98);
+    g_assert_cmpfloat_with_epsilon(estimated.self.cpu_ns, 20 * MS, 0.1 * MS);
+    g_assert_cmpfloat_with_epsilon(sampled.self.cpu_ns, 98.5 * MS, 0.1 * MS);
+    g_assert_cmpint(estimated.self.error_ns, >, 10 * sampled.self.error_ns);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/base/units", test_units);
+    g_test_add_func("/base/text", test_text);
+    g_test_add_func("/symbols/names", test_names);
+    g_test_add_func("/toolchain/invocations", test_invocations);
+    g_test_add_func("/toolchain/expansion", test_expansion);
+    g_test_add_func("/analysis/totals", test_totals);
+    g_test_add_func("/import/apportioning", test_apportioning);
+    return g_test_run();
+}
