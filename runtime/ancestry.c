@@ -138,10 +138,16 @@ static struct dwell_caller search_by_position(struct dwell_real_stack *stack,
             if (position > call->position)
                 break;
         } else if (position >= call->position) {
-            if (position > call->position && (holds(stack, position - WORD, call->return_address) ||
-                                              returns_below(call, position)))
+            /* The search can be misled by an old copy of the address, so it comes second where
+             * the place of the real one is known. */
+            bool shares = shares_frame(frame, call);
+            bool is_caller = !(shares && frame->edge->hook != DWELL_HOOK_CYG) &&
+                             position > call->position &&
+                             (holds(stack, position - WORD, call->return_address) ||
+                              returns_below(call, position));
+            if (is_caller)
                 break;
-            if (shares_frame(frame, call))
+            if (shares)
                 return (struct dwell_caller){.frame = frame, .edge_flags = DWELL_EDGE_SHARES_FRAME};
         }
     }
@@ -168,11 +174,13 @@ struct dwell_caller dwell_ancestry_find_caller(struct dwell_real_stack *stack,
     bool is_near = dwell_frame_position(top) - call->position < SMALLEST_SIGNAL_FRAME;
     bool on_alternate = is_near ? dwell_ancestry_is_alternate(stack, call->position)
                                 : is_on_alternate_stack(stack, call->position);
+    dwell_arch_hush_valgrind(1);
     struct dwell_caller caller = search_by_position(stack, top, call, on_alternate);
     caller.by_signal =
         on_alternate && !dwell_ancestry_is_alternate(stack, dwell_frame_position(caller.frame));
     if (!caller.edge_flags)
         caller.frame = skip_overwritten(stack, caller.frame);
+    dwell_arch_hush_valgrind(-1);
     return caller;
 }
 
@@ -184,5 +192,8 @@ struct dwell_frame *dwell_ancestry_find_running(struct dwell_real_stack *stack, 
     /* A frame far below the pointer is on another stack, which says nothing about it. */
     while (pointer - dwell_frame_position(frame) - 1 < LARGEST_FRAME && !dwell_frame_is_root(frame))
         frame = dwell_frame_below(frame);
-    return skip_overwritten(stack, frame);
+    dwell_arch_hush_valgrind(1);
+    frame = skip_overwritten(stack, frame);
+    dwell_arch_hush_valgrind(-1);
+    return frame;
 }

@@ -264,16 +264,26 @@ DWELL_HOOK_CODE void dwell_calls_return(uintptr_t position, uintptr_t tail_targe
     leave(thread, dwell_frame_position(frame) == position ? frame : NULL, tail_target);
 }
 
-DWELL_HOOK_CODE void dwell_calls_exit(uintptr_t function, uintptr_t position)
+/* A function that has both kinds of hook may have jumped to a part of itself, which mcount alone
+ * has seen. */
+DWELL_INLINE bool is_exited_by(const struct dwell_frame *frame, uintptr_t function,
+                               uintptr_t return_address, uintptr_t position)
+{
+    /* Arguments that were pushed at one hook may have been popped by the other. */
+    enum { SLACK = 128 };
+    return frame->return_address == return_address &&
+           dwell_frame_position(frame) + SLACK >= position &&
+           (frame->edge->function == function || frame->edge->hook == DWELL_HOOK_MCOUNT);
+}
+
+DWELL_HOOK_CODE void dwell_calls_exit(uintptr_t function, uintptr_t return_address,
+                                      uintptr_t position)
 {
     struct dwell_thread *thread = dwell_thread_existing();
     if (dwell_unlikely(!thread))
         return;
     struct dwell_frame *frame = dwell_frame_at(dwell_self.top);
-    /* Arguments that were pushed at one hook may have been popped by the other. */
-    enum { SLACK = 128 };
-    while ((frame->edge->function != function || dwell_frame_position(frame) + SLACK < position) &&
-           !dwell_frame_is_root(frame))
+    while (!dwell_frame_is_root(frame) && !is_exited_by(frame, function, return_address, position))
         frame = dwell_frame_below(frame);
     leave(thread, dwell_frame_is_root(frame) ? NULL : frame, 0);
 }

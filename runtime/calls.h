@@ -12,7 +12,7 @@ void dwell_calls_enter(const struct dwell_call *call);
 void dwell_calls_return(uintptr_t position, uintptr_t tail_target);
 
 /* `function` ends. Its frame is at or above `position`, which is zero if not known. */
-void dwell_calls_exit(uintptr_t function, uintptr_t position);
+void dwell_calls_exit(uintptr_t function, uintptr_t return_address, uintptr_t position);
 
 /* A call whose return address lay at `position` has just returned, and may have waited. */
 void dwell_calls_poll(uintptr_t position, uintptr_t return_address);

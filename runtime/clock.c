@@ -137,6 +137,8 @@ static bool search_mapping(const struct dwell_mapping *mapping, void *data)
 const volatile uint64_t *dwell_clock_find_tick_word(void)
 {
     const volatile uint64_t *word = NULL;
-    dwell_mappings_scan(search_mapping, (void *)&word);
+    /* Where there is no vDSO, the kernel's data is not the program's to read. */
+    if (vdso_clock)
+        dwell_mappings_scan(search_mapping, (void *)&word);
     return word;
 }

@@ -31,7 +31,8 @@ DWELL_EXPORT DWELL_HOOK_CODE void __cyg_profile_func_exit(void *function, void *
         return;
     /* Reached by a jump, the hook runs after the function's frame is gone. */
     bool frame_is_gone = __builtin_return_address(0) == call_site;
-    dwell_calls_exit((uintptr_t)function, frame_is_gone ? 0 : (uintptr_t)__builtin_dwarf_cfa());
+    dwell_calls_exit((uintptr_t)function, (uintptr_t)call_site,
+                     frame_is_gone ? 0 : (uintptr_t)__builtin_dwarf_cfa());
 }
 
 /* A program linked with -pg calls these two. Taking them over keeps glibc from starting its

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <time.h>
@@ -27,11 +28,13 @@ void *dwell_system_map(size_t size, int flags, long file, uint64_t offset)
 
 bool dwell_system_is_readable(uintptr_t address)
 {
-    /* The kernel reads the set before it rejects the operation. */
-    enum { NO_OPERATION = -1 };
-    address &= ~(uintptr_t)7;
-    return address && dwell_syscall(SYS_rt_sigprocmask, NO_OPERATION, address, NULL,
-                                    sizeof(uint64_t)) == -EINVAL;
+    /* Has the kernel compare the word, and then wake nobody. */
+    uint32_t elsewhere = 0;
+    dwell_arch_hush_valgrind(1);
+    long result = dwell_syscall(SYS_futex, address & ~(uintptr_t)3, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0,
+                                &elsewhere, 0);
+    dwell_arch_hush_valgrind(-1);
+    return result == 0 || result == -EAGAIN;
 }
 
 long dwell_system_open(long folder, const char *path, int flags)

@@ -33,7 +33,7 @@ folders = [
   ['report', ['analysis'], [], ['figures.c', 'flat.c', 'graph.c', 'overview.c', 'tree.c']],
   ['import/capture', ['base'], [], ['chunks.c', 'launch_record.c', 'recording.c', 'runs.c', 'threads.c']],
   ['import/symbols', [], [dependency('libdw'), dependency('libelf'), cc.find_library('iberty')],
-    ['binary.c', 'inspect.c', 'names.c', 'ranges.c', 'sources.c']],
+    ['binary.c', 'indirect.c', 'inspect.c', 'names.c', 'ranges.c', 'sections.c', 'sources.c']],
   ['import', ['import/capture', 'import/symbols', 'store'], [],
     ['apportion.c', 'attribute.c', 'catalog.c', 'contexts.c', 'import.c', 'locate.c', 'thread.c']],
   ['toolchain/expand', [], [], ['callees.c', 'expand.c', 'listing.c'], 'hooks_x86_64.s'],

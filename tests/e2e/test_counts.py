@@ -140,14 +140,15 @@ def test_plug_ins_that_are_alike(shop, host):
 
 
 def callgrind_arcs(path, executable):
-    """Calls between the executable's functions, by symbol."""
+    """Calls of the executable's functions, by symbol; the caller is None outside it."""
     arcs = collections.Counter()
     place = {}
     for line in path.read_text().splitlines():
         key, _, value = line.partition("=")
         if key == "calls":
-            if place["ob"] == place.pop("cob", place["ob"]) == str(executable):
-                arcs[place["fn"], place["cfn"]] += int(value.split()[0])
+            caller = place["fn"] if place["ob"] == str(executable) else None
+            if place.pop("cob", place["ob"]) == str(executable):
+                arcs[caller, place["cfn"]] += int(value.split()[0])
         else:
             place[key] = value
     return arcs
@@ -177,12 +178,17 @@ def test_real_programs_against_callgrind(shop, compiler, source):
         found[source_function(caller), source_function(callee)] += calls
     symbols = shop.execute("nm", "--defined-only", "--print-size", "plain").stdout.splitlines()
     compiled = {fields[3] for fields in map(str.split, symbols) if len(fields) == 4}
-    expected = collections.Counter()
+    expected, called_back = collections.Counter(), collections.Counter()
     for (caller, callee), calls in callgrind_arcs(
         shop.folder / "counts", shop.folder / "plain"
     ).items():
         is_piece = re.search(r"\.(cold|part)", callee) and source_function(callee) == caller
         if {caller, callee} <= compiled and not is_piece:
             expected[source_function(caller), source_function(callee)] += calls
+        elif caller is None:
+            called_back[source_function(callee)] += calls
     assert len(expected) > 30
-    assert found == expected
+    assert not expected - found
+    # A call from a library is shown under the function that called the library.
+    for (_, callee), calls in (found - expected).items():
+        assert calls == called_back[callee]

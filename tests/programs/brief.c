@@ -13,6 +13,7 @@ KEEP void medium(void)
 
 KEEP unsigned tiny(unsigned x)
 {
+    FENCE();
     return x * x * x + 1;
 }
 

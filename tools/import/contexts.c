@@ -56,17 +56,19 @@ static void place_node(Contexts *contexts, const struct recorded_thread *thread,
     const struct recorded_edge *edge = edge_at(thread, index);
     struct placed_edge *placed = &contexts->edges[index];
     placed->tally = contexts->edges[edge->parent].tally;
-    if (placed->callee.entry == NONE || is_continuation(contexts, thread, index))
+    if (placed->callee.entry == NONE)
         return;
-    placed->tally = contexts_child(contexts, placed->tally, placed->callee.entry, 0);
+    if (!is_continuation(contexts, thread, index))
+        placed->tally = contexts_child(contexts, placed->tally, placed->callee.entry, 0);
     struct tally *tally = tally_at(contexts->tallies, placed->tally);
-    if (tally->hook != DWELL_HOOK_NONE)
-        return;
-    tally->hook = edge->record->hook;
-    tally->host = placed->host.entry;
-    tally->costs.calls = 0;
-    if (tally->host != tally->entry)
-        tally->flags |= CONTEXT_INLINED;
+    if (tally->hook == DWELL_HOOK_NONE) {
+        tally->host = placed->host.entry;
+        tally->flags |= tally->host != tally->entry ? CONTEXT_INLINED : 0;
+        tally->costs.calls = 0;
+    }
+    /* Of two kinds of hook, the one with an exit describes the function. */
+    if (tally->hook == DWELL_HOOK_NONE || tally->hook == DWELL_HOOK_MCOUNT)
+        tally->hook = edge->record->hook;
 }
 
 static void count_timing(struct tally *tally, const struct dwell_edge *record, bool is_direct)
@@ -95,7 +97,14 @@ static void count_edge(Contexts *contexts, const struct recorded_thread *thread,
     count_timing(tally, edge->record, tally->parent == from && !continues);
     if (continues || to == 0)
         return;
+    /* mcount cannot always tell a jump into a part from a call of it. */
+    if (contexts->edges[index].callee.is_part && edge->record->hook == DWELL_HOOK_MCOUNT &&
+        tally->parent == from) {
+        calls_add(&tally->part_calls, (int64_t)edge->record->calls);
+        return;
+    }
     calls_add(&tally->costs.calls, (int64_t)edge->record->calls);
+    tally->is_entered_whole |= tally->parent == from && edge->record->calls;
     if (tally->parent != from && from != 0) {
         struct fold fold = {from, to, (int64_t)edge->record->calls};
         g_array_append_val(contexts->folds, fold);
@@ -155,6 +164,11 @@ Contexts *contexts_build(Catalog *catalog, const struct recorded_thread *thread)
         } else if (edge->parent != NONE) {
             count_merged_edge(contexts, thread, i);
         }
+    }
+    for (int i = 1; i < (int)contexts->tallies->len; i++) {
+        struct tally *tally = tally_at(contexts->tallies, i);
+        if (!tally->is_entered_whole)
+            calls_add(&tally->costs.calls, tally->part_calls);
     }
     return contexts;
 }

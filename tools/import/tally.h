@@ -13,6 +13,9 @@ struct tally {
     int flags; /* enum context_flag */
     enum dwell_hook_kind hook; /* none, if it is known only from samples */
     struct costs costs;
+    /* Entries into a split-off part are calls only where the function's start was inlined. */
+    int64_t part_calls;
+    bool is_entered_whole;
 
     /* Every run of an entry hook, whether or not it counts as a call. */
     double entries;

@@ -47,6 +47,19 @@ DWELL_INLINE void dwell_arch_increment(uint64_t *count) // NOLINT(readability-no
     __asm__("addq $1, %0" : "+m"(*count));
 }
 
+/* With 1, stops Valgrind from reporting this thread's reads of stale memory; -1 undoes that. The
+ * instructions are its client request, and do nothing on a real processor. */
+DWELL_INLINE void dwell_arch_hush_valgrind(long change)
+{
+    enum { CHANGE_ERROR_DISABLEMENT = 0x1801 };
+    long request[6] = {CHANGE_ERROR_DISABLEMENT, change}, result = 0;
+    __asm__ volatile(
+        "rolq $3, %%rdi; rolq $13, %%rdi; rolq $61, %%rdi; rolq $51, %%rdi; xchgq %%rbx, %%rbx"
+        : "+d"(result)
+        : "a"(request)
+        : "cc", "memory");
+}
+
 DWELL_INLINE uintptr_t dwell_arch_interrupted_address(const ucontext_t *context)
 {
     return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "dwell_inline.h"
+#include "import/symbols/indirect.h"
+#include "import/symbols/sections.h"
 
 struct binary {
     Dwfl *dwfl;
@@ -67,9 +69,16 @@ static int compare_ranks(gconstpointer a, gconstpointer b)
     return ((const struct symbol *)a)->rank - ((const struct symbol *)b)->rank;
 }
 
+static void sort_functions(GArray *functions)
+{
+    g_array_sort(functions, compare_ranks);
+    ranges_sort(functions);
+}
+
 static void read_functions(Binary *binary)
 {
     binary->functions = g_array_new(FALSE, FALSE, sizeof(struct symbol));
+    g_autoptr(GArray) resolvers = g_array_new(FALSE, FALSE, sizeof(struct symbol));
     int count = dwfl_module_getsymtab(binary->module), object = 0;
     for (int i = 1; i < count; i++) {
         GElf_Sym entry;
@@ -78,19 +87,22 @@ static void read_functions(Binary *binary)
             dwfl_module_getsym_info(binary->module, i, &entry, &address, NULL, NULL, NULL);
         if (!name)
             continue;
-        object += GELF_ST_TYPE(entry.st_info) == STT_FILE;
+        int type = GELF_ST_TYPE(entry.st_info);
+        object += type == STT_FILE;
         /* An undefined function has an address where its stub stands for it. */
-        if (GELF_ST_TYPE(entry.st_info) != STT_FUNC || !entry.st_value || !*name)
+        if ((type != STT_FUNC && type != STT_GNU_IFUNC) || !entry.st_value || !*name)
             continue;
         struct symbol symbol = {.range = {address, address + MAX(entry.st_size, 1)},
                                 .name = name,
                                 .is_local = GELF_ST_BIND(entry.st_info) == STB_LOCAL,
                                 .object = object,
                                 .rank = rank_of(&entry, name)};
-        g_array_append_val(binary->functions, symbol);
+        g_array_append_val(type == STT_FUNC ? binary->functions : resolvers, symbol);
     }
-    g_array_sort(binary->functions, compare_ranks);
-    ranges_sort(binary->functions);
+    sort_functions(binary->functions);
+    g_autoptr(GArray) variants = indirect_variants(binary->elf, resolvers, binary->functions);
+    if (variants->len)
+        sort_functions(g_array_append_vals(binary->functions, variants->data, variants->len));
 }
 
 const struct symbol *binary_function_at(Binary *binary, guint64 address)
@@ -129,29 +141,12 @@ bool binary_declaration_at(Binary *binary, guint64 address, struct declaration *
     return binary->sources && sources_find(binary->sources, address, declaration);
 }
 
-static Elf_Data *section_data(Elf *elf, const char *wanted)
-{
-    size_t names;
-    if (!elf || elf_getshdrstrndx(elf, &names) != 0)
-        return NULL;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        GElf_Shdr header;
-        if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS ||
-            g_strcmp0(elf_strptr(elf, names, header.sh_name), wanted) != 0)
-            continue;
-        if ((header.sh_flags & SHF_COMPRESSED) && elf_compress(section, 0, 0) < 0)
-            return NULL;
-        return elf_getdata(section, NULL);
-    }
-    return NULL;
-}
-
 static void read_hooks(Binary *binary)
 {
     binary->hooks = g_array_new(FALSE, FALSE, sizeof(struct range));
-    Elf_Data *data = section_data(binary->elf, DWELL_INLINE_RANGES_SECTION);
+    Elf_Data *data = sections_data(binary->elf, DWELL_INLINE_RANGES_SECTION);
     if (!data)
-        data = section_data(dwarf_getelf(dwarf_of(binary)), DWELL_INLINE_RANGES_SECTION);
+        data = sections_data(dwarf_getelf(dwarf_of(binary)), DWELL_INLINE_RANGES_SECTION);
     if (data && data->d_buf)
         g_array_append_vals(binary->hooks, data->d_buf,
                             (guint)(data->d_size / sizeof(struct range)));
@@ -193,8 +188,8 @@ bool binary_needs(Binary *binary, const char *name)
 
 bool binary_links(Binary *binary, const char *prefix)
 {
-    Elf_Data *entries = section_data(binary->elf, ".dynamic");
-    const Elf_Data *names = section_data(binary->elf, ".dynstr");
+    Elf_Data *entries = sections_data(binary->elf, ".dynamic");
+    const Elf_Data *names = sections_data(binary->elf, ".dynstr");
     size_t length = strlen(prefix);
     GElf_Dyn entry;
     for (int i = 0; entries && names && gelf_getdyn(entries, i, &entry); i++)
@@ -207,5 +202,5 @@ bool binary_links(Binary *binary, const char *prefix)
 
 bool binary_is_static(Binary *binary)
 {
-    return !section_data(binary->elf, ".interp");
+    return !sections_data(binary->elf, ".interp");
 }

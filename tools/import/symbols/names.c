@@ -104,7 +104,8 @@ static bool drop_processor_variant(GString *name)
 
 char *names_readable(const char *base, const char *fortran_name)
 {
-    GString *name = g_string_new(base);
+    /* glibc calls its own functions by these aliases. */
+    GString *name = g_string_new(g_str_has_prefix(base, "__GI_") ? base + strlen("__GI_") : base);
     if (demangle_cxx(name) || demangle_fortran(name) || drop_processor_variant(name))
         return g_string_free(name, FALSE);
     /* A nested function or a contained procedure is numbered. */
