@@ -23,9 +23,9 @@ static struct identity file_identity, stderr_identity;
 static struct identity identify(long file)
 {
     struct stat status;
-    if (dwell_syscall(SYS_fstat, file, &status) < 0)
-        return (struct identity){0};
-    return (struct identity){status.st_dev, status.st_ino}; // NOLINT: the kernel has filled it
+    status.st_dev = status.st_ino = 0;
+    dwell_syscall(SYS_fstat, file, &status);
+    return (struct identity){status.st_dev, status.st_ino};
 }
 
 static bool is_same(long file, struct identity known)
@@ -71,7 +71,9 @@ static void warn(long error, const char *consequence)
                            describe(error),
                            "; ",
                            consequence,
-                           ". Set " DWELL_OUTPUT_VARIABLE " to another folder.\n"};
+                           ". Set ",
+                           DWELL_OUTPUT_VARIABLE,
+                           " to another folder.\n"};
     struct dwell_text message = dwell_text_in(buffer, sizeof buffer);
     for (size_t i = 0; i < dwell_count_of(parts); i++)
         dwell_text_add(&message, parts[i]);

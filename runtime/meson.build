@@ -1,8 +1,8 @@
 # The runtime runs inside other people's programs, between their instructions: whatever the build
 # type, it is optimised, uninstrumented, and calls nothing that it does not name.
 runtime_options = ['optimization=2', 'b_sanitize=none', 'b_coverage=false', 'b_lto=false']
-runtime_args = ['-D_GNU_SOURCE', '-U_FORTIFY_SOURCE', '-ffreestanding', '-fno-stack-protector', '-fno-plt']
-runtime_args += cc.get_supported_arguments('-fno-tree-loop-distribute-patterns')
+runtime_args = ['-D_GNU_SOURCE', '-U_FORTIFY_SOURCE', '-fno-builtin', '-fno-stack-protector', '-fno-plt']
+runtime_args += '-fno-tree-loop-distribute-patterns'
 
 runtime_sources = files(
   'ancestry.c', 'calibrate.c', 'calls.c', 'clock.c', 'cyg_hooks.c', 'file.c', 'fork.c', 'ledger.c',

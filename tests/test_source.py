@@ -1,6 +1,7 @@
 """Checks of the source itself: unit tests, linters and the layout."""
 
 import concurrent.futures
+import json
 import os
 import re
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 
 from harness import BUILD, PROGRAMS, ROOT
 
+GCC_ONLY = r"-fno-tree-loop-distribute-patterns|-mpreferred-stack-boundary=3"
 FOLDERS = [".ci", "examples", "include", "runtime", "tests", "tools"]
 FILES = sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*") if path.is_file())
 
@@ -62,15 +64,20 @@ def test_clang_format():
     )
 
 
-def test_clang_tidy():
+def test_clang_tidy(tmp_path):
     def check(path):
         is_built = not any(folder in path.parents for folder in unbuilt)
-        flags = ["-p", BUILD, path] if is_built else [path, "--", "-I/usr/share/duktape"]
+        flags = ["-p", tmp_path, path] if is_built else [path, "--", "-I/usr/share/duktape"]
         return complaints("clang-tidy", "--quiet", *flags)
 
+    # One command for each file, without the options that only GCC knows.
+    text = re.sub(GCC_ONLY, "", (BUILD / "compile_commands.json").read_text())
+    commands = {command["file"]: command for command in json.loads(text)}
+    (tmp_path / "compile_commands.json").write_text(json.dumps(list(commands.values())))
     unbuilt = [PROGRAMS, ROOT / "examples", ROOT / "tests" / "bench"]
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
-        assert "".join(pool.map(check, with_suffix(".c", ".cpp"))) == ""
+        found = "".join(pool.map(check, with_suffix(".c", ".cpp")))
+    assert not found, found
 
 
 def test_python():
@@ -83,12 +90,6 @@ def test_python():
 
 def test_shell():
     assert complaints("shellcheck", *scripts(b"sh")) == ""
-
-
-def test_the_runtime_builds_with_clang(tmp_path):
-    setup = ["meson", "setup", "--werror", tmp_path]
-    subprocess.run(setup, cwd=ROOT, env={**os.environ, "CC": "clang"}, check=True)
-    assert complaints("ninja", "-C", tmp_path, "runtime/libdwell.a") == ""
 
 
 @pytest.mark.parametrize("top", ["include", "runtime", "tools"])

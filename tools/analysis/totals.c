@@ -144,9 +144,11 @@ void totals_compute(Profile *profile)
     count_contexts(&walk);
     count_folds(&walk);
     count_merged_arcs(&walk);
-    g_autofree int *function_depths = walk.function_depths = g_new0(int, profile->functions->len);
-    g_autofree int *arc_depths = walk.arc_depths = g_new0(int, profile->arcs->len);
+    walk.function_depths = g_new0(int, profile->functions->len);
+    walk.arc_depths = g_new0(int, profile->arcs->len);
     sum_outermost(&walk);
+    g_free(walk.function_depths);
+    g_free(walk.arc_depths);
     /* The totals of merged calls are sampled apart from their self times. */
     for (int i = 0; i < profile_count(profile, functions); i++) {
         struct costs *costs = &profile_function(profile, i)->costs;

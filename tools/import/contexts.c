@@ -39,7 +39,8 @@ static bool is_continuation(const Contexts *contexts, const struct recorded_thre
 static void name_edge(Contexts *contexts, const struct dwell_edge *record,
                       struct placed_edge *placed)
 {
-    *placed = (struct placed_edge){.callee = {NONE, NONE}, .host = {NONE, NONE}, .tally = NONE};
+    const struct code nothing = {.entry = NONE, .module = NONE};
+    *placed = (struct placed_edge){.callee = nothing, .host = nothing, .tally = NONE};
     if (record->hook == DWELL_HOOK_NONE)
         return;
     placed->callee = placed->host =

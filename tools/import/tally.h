@@ -16,6 +16,7 @@ struct tally {
     /* Entries into a split-off part are calls only where the function's start was inlined. */
     int64_t part_calls;
     bool is_entered_whole;
+    bool exits_late;
 
     /* Every run of an entry hook, whether or not it counts as a call. */
     double entries;
@@ -27,7 +28,6 @@ struct tally {
     double direct_entries;
     double direct_timed_entries;
     double tail_entries;
-    bool exits_late;
 };
 
 struct tallied_sample {

@@ -1,5 +1,9 @@
 runtime_sources += files('branches.c', 'cpu.c', 'inline_hooks.c', 'pg_hooks.c', 'support.S')
 
 # The hooks of -pg run with vector registers live and with any stack alignment.
-runtime_args += ['-mgeneral-regs-only']
-runtime_args += cc.first_supported_argument('-mpreferred-stack-boundary=3', '-mstack-alignment=8')
+runtime_args += ['-mgeneral-regs-only', '-mpreferred-stack-boundary=3']
+
+# Clang lets tail calls and arguments escape no_caller_saved_registers.
+if cc.get_id() != 'gcc'
+  error('build dwell itself with GCC (CC=gcc); the programs that it profiles may use Clang')
+endif
