@@ -19,8 +19,8 @@ def source_function(symbol):
 
 
 def perf_profile(binary, rounds):
-    run("perf", "record", "--quiet", "-e", "cpu-clock:u", binary, str(rounds))
-    options = "--quiet --stdio --no-demangle --fields=sample,dso,sym --field-separator=|"
+    run("perf", "record", "--quiet", "--output=perf.data", "-e", "cpu-clock:u", binary, str(rounds))
+    options = "--input=perf.data --quiet --stdio --no-demangle --fields=sample,dso,sym --field-separator=|"
     profile = collections.Counter()
     for line in filter(str.strip, run("perf", "report", *options.split()).splitlines()):
         samples, module, symbol = (field.strip() for field in line.split("|"))

@@ -46,7 +46,16 @@ def install_dwell():
     if not (WORK / "meson" / "build.ninja").exists():
         run("meson", "setup", WORK / "meson", ROOT, "--prefix", PREFIX)
     run("meson", "install", "-C", WORK / "meson", "--quiet", "--only-changed")
-    run("gcc", "-O2", "-shared", "-fPIC", HERE / "empty_hooks.c", "-o", WORK / "libempty.so")
+    run(
+        "gcc",
+        "-O2",
+        "-fno-builtin",
+        "-shared",
+        "-fPIC",
+        HERE / "empty_hooks.c",
+        "-o",
+        WORK / "libempty.so",
+    )
     run("gcc", "-O2", ROOT / "tests" / "programs" / "deny_perf.c", "-o", WORK / "deny_perf")
 
 

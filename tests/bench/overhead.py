@@ -23,7 +23,7 @@ def ratios(workload, repeats):
     result = {kind: time / best["plain"] for kind, time in best.items()}
     # uftrace writes 32 bytes for each call, so it gets a shorter run.
     rounds = max(workload.rounds // 10, 1)
-    tracer = ["uftrace", "record", "--no-libcall", "--no-event", binaries["gprof"], rounds]
+    tracer = ["uftrace", "record", "--no-event", binaries["gprof"], rounds]
     best = interleaved({"plain": [binaries["plain"], rounds], "uftrace": tracer}, min(repeats, 3))
     return {**result, "uftrace": best["uftrace"] / best["plain"]}
 
