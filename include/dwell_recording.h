@@ -25,6 +25,10 @@
 #define DWELL_OUTPUT_VARIABLE "DWELL_OUTPUT"
 /* Names NAME; set by `dwell run`. */
 #define DWELL_RUN_VARIABLE "DWELL_RUN"
+/* "1", or patterns of function names with commas between them. */
+#define DWELL_TRACE_VARIABLE "DWELL_TRACE"
+/* How many calls and waits a process keeps for the timeline. */
+#define DWELL_TIMELINE_VARIABLE "DWELL_TIMELINE_CALLS"
 
 #define DWELL_REFERENCE(type, name) \
     union {                         \
@@ -49,21 +53,34 @@ struct dwell_hook_costs {
     uint32_t padding;
 };
 
+enum dwell_header_flag {
+    DWELL_HEADER_TRACED = 1,
+    DWELL_HEADER_TRACE_MATCHED = 2, /* some function was traced */
+    DWELL_HEADER_PAUSED = 4,        /* at some time */
+    DWELL_HEADER_IN_PAUSE = 8,
+};
+
 struct dwell_header {
     char magic[8]; /* commit */
     uint32_t version;
     uint32_t losses; /* enum dwell_loss */
     uint64_t used;   /* bytes of the file that hold the header and chunks */
     uint32_t pid;
-    uint32_t parent_pid;
+    uint32_t first_padding;
     uint64_t start_unix_ns;
     uint64_t start_ns; /* CLOCK_MONOTONIC, like every other instant */
-    uint64_t exit_ns;  /* zero unless the process reached exit() */
+    uint64_t exit_ns;  /* zero unless the process reached exit() or _exit() */
     uint64_t counter_hz;
     uint32_t clock;   /* enum dwell_clock_kind */
     uint32_t tick_ns; /* the kernel's tick, and so the usual distance between samples */
     struct dwell_hook_costs costs;
-    uint8_t padding[96];
+    uint32_t exit_code; /* one more than the status given to exit() or _exit(); or zero */
+    uint32_t flags;     /* enum dwell_header_flag */
+    uint64_t forked_as; /* the struct dwell_child, in the parent, that stands for this process */
+    uint64_t timeline_cap;
+    uint64_t shortest_event_ns; /* shorter ones have been dropped */
+    uint32_t ancestors[12];     /* the parent's pid, its parent's, and so on */
+    uint8_t padding[16];
     char host[72];
     char command[768]; /* arguments, each ended by NUL; cut short to fit */
 };
@@ -75,6 +92,11 @@ enum dwell_chunk_kind {
     DWELL_CHUNK_FRAMES,
     DWELL_CHUNK_EDGES,
     DWELL_CHUNK_SAMPLES,
+    DWELL_CHUNK_EVENTS,
+    DWELL_CHUNK_TRACE,
+    DWELL_CHUNK_DURATIONS,
+    DWELL_CHUNK_CHILDREN,
+    DWELL_CHUNK_KINDS,
 };
 
 struct dwell_chunk {
@@ -82,8 +104,10 @@ struct dwell_chunk {
     uint32_t size; /* with this header; a multiple of its size */
     uint64_t address;
     DWELL_REFERENCE(struct dwell_thread_record, thread);
-    uint64_t taken; /* private */
-    uint8_t padding[32];
+    uint64_t taken;                                       /* private */
+    DWELL_REFERENCE(struct dwell_chunk, next);            /* private */
+    DWELL_REFERENCE(struct dwell_chunk, next_in_process); /* private */
+    uint8_t padding[16];
 };
 
 /* One executable mapping. */
@@ -97,6 +121,20 @@ struct dwell_module {
     uint64_t file_mtime_ns;
     uint8_t build_id[64];
     char path[]; /* ended by NUL; empty for anonymous memory */
+};
+
+/* What a thread waited for. */
+enum dwell_wait_kind {
+    DWELL_WAIT_NONE,
+    DWELL_WAIT_OTHER,
+    DWELL_WAIT_CPU, /* a free processor */
+    DWELL_WAIT_LOCK,
+    DWELL_WAIT_CONDITION,
+    DWELL_WAIT_JOIN,
+    DWELL_WAIT_SLEEP,
+    DWELL_WAIT_IO,
+    DWELL_WAIT_CHILD,
+    DWELL_WAIT_KINDS,
 };
 
 enum dwell_thread_flag {
@@ -115,7 +153,11 @@ struct dwell_thread_record {
     uint64_t overhead_ns;   /* the runtime's work that it timed itself */
     uint64_t stray_wait_ns; /* waiting that was found late, and so is in some pools as well */
     char name[16];
-    uint8_t padding[48];
+    DWELL_REFERENCE(struct dwell_thread_record, creator);
+    DWELL_REFERENCE(struct dwell_edge, creator_edge); /* one of the creator's */
+    uint64_t awaited_lock;
+    uint32_t awaited; /* enum dwell_wait_kind, of the library call that the thread is in */
+    uint8_t padding[20];
 };
 
 enum dwell_frame_flag {
@@ -165,6 +207,9 @@ enum dwell_edge_flag {
     DWELL_EDGE_RECURSIVE = 8, /* on a node: part of a folded recursion */
     DWELL_EDGE_REPEAT = 16,   /* on a node: its arc occurs higher on its path too */
     DWELL_EDGE_MERGED = 32,   /* leads to a merged node */
+    DWELL_EDGE_TRACED = 64,   /* all its calls are in the trace */
+    DWELL_EDGE_PAUSED =
+        128, /* takes the calls that are made during a pause, and counts for nothing */
 };
 
 /* The first calls of an edge meet cold caches and unbound symbols, so they are summed apart. */
@@ -195,8 +240,11 @@ struct dwell_edge {
         struct {
             uint64_t pool_ns;
             uint64_t timed_calls;
-            uint32_t cold_ns;                                /* the pool after DWELL_COLD_CALLS */
-            uint32_t batch_ns;                               /* private */
+            uint32_t cold_ns; /* the pool after DWELL_COLD_CALLS */
+            union {
+                uint32_t batch_ns; /* private */
+                uint32_t number;   /* of a traced edge, in its thread; from 1 */
+            };
             DWELL_REFERENCE(struct dwell_edge, next_repeat); /* private */
         };
         /* Merged nodes are never timed. Walks of the stack add up their totals, leaving out what
@@ -221,7 +269,14 @@ struct dwell_edge {
     uint8_t hook;  /* enum dwell_hook_kind */
 };
 
-/* Samples, and waits, that agree in where they fell. */
+/* The bucket of a duration: its power of two, and the three bits that follow. */
+static inline uint64_t dwell_duration_bucket(uint64_t ns)
+{
+    int shift = 60 - __builtin_clzll(ns | 8);
+    return ((uint64_t)shift << 3) + (ns >> shift);
+}
+
+/* Samples, or waits of one kind, that agree in where they fell. */
 struct dwell_sample {
     struct dwell_entry entry;
     DWELL_REFERENCE(struct dwell_edge, edge);  /* commit */
@@ -230,8 +285,69 @@ struct dwell_sample {
     uint64_t address; /* zero for samples inside the runtime, and for waits that a hook found */
     uint64_t cpu_ns;  /* the CPU time that they stand for */
     uint64_t wait_ns;
+    uint64_t lock; /* the address of the one that was waited for */
     uint32_t count;
     uint32_t module;
+    uint32_t wait_kind; /* enum dwell_wait_kind; none for samples */
+    uint32_t padding;
+};
+
+/* A call or a wait for the timeline. A record that is too short to keep is used again. */
+struct dwell_event {
+    DWELL_REFERENCE(struct dwell_edge, edge); /* commit */
+    uint64_t start_ns;
+    uint64_t end_ns;
+    uint16_t wait_kind;   /* enum dwell_wait_kind; none for a call */
+    uint16_t is_estimate; /* an untimed call that samples or a wait showed to be long */
+    uint32_t offset; /* of a sample from the edge's site, which must lie in the callee; or zero */
+};
+
+/* A chunk of the trace holds calls in the order in which they ended, as bytes: 6 for a call that
+ * fits the short form below, or else a struct dwell_long_call. A number of zero ends the chunk.
+ * From the lowest bit, the short form is the edge's number, the time from the end of the previous
+ * call in the chunk to the end of this one, and the duration. */
+enum {
+    DWELL_TRACE_NUMBER_BITS = 20,
+    DWELL_TRACE_ADVANCE_BITS = 12,
+    DWELL_TRACE_DURATION_BITS = 16,
+    DWELL_TRACE_SHORT_SIZE = 6,
+    DWELL_TRACE_LONG_MARK = (1 << DWELL_TRACE_NUMBER_BITS) - 1,
+};
+
+struct __attribute__((packed)) dwell_long_call {
+    uint32_t mark; /* commit */
+    uint32_t number;
+    uint64_t end_ns;
+    uint64_t duration_ns;
+};
+
+/* Timed calls of one function, outside the trace, whose durations are within an eighth. */
+struct dwell_durations {
+    struct dwell_entry entry;
+    DWELL_REFERENCE(struct dwell_edge, edge); /* commit; any that leads to the function */
+    uint64_t count;
+    uint64_t shortest_ns;
+    uint64_t longest_ns;
+    uint64_t padding;
+};
+
+enum dwell_child_kind {
+    DWELL_CHILD_FORKED = 1,
+    DWELL_CHILD_SPAWNED,
+    DWELL_CHILD_SHELL,  /* of system or popen, whose pid is not known */
+    DWELL_CHILD_REAPED, /* not its start but its end, as a wait function told it */
+};
+
+/* A process that the thread started or waited for. */
+struct dwell_child {
+    DWELL_REFERENCE(struct dwell_edge, edge); /* commit */
+    uint64_t start_ns;
+    uint64_t end_ns; /* zero until `wait_status` is known */
+    uint64_t stream; /* private */
+    uint32_t pid;
+    uint32_t wait_status;
+    uint32_t kind;     /* enum dwell_child_kind */
+    char command[148]; /* as in the header */
 };
 
 _Static_assert(sizeof(struct dwell_header) == 1024, "header layout");
@@ -240,6 +356,9 @@ _Static_assert(sizeof(struct dwell_module) == 112, "module layout");
 _Static_assert(sizeof(struct dwell_thread_record) == 128, "thread layout");
 _Static_assert(sizeof(struct dwell_frame) == 64, "frame layout");
 _Static_assert(sizeof(struct dwell_edge) == 128, "edge layout");
-_Static_assert(sizeof(struct dwell_sample) == 80, "sample layout");
+_Static_assert(sizeof(struct dwell_sample) == 96, "sample layout");
+_Static_assert(sizeof(struct dwell_event) == 32, "event layout");
+_Static_assert(sizeof(struct dwell_durations) == 64, "durations layout");
+_Static_assert(sizeof(struct dwell_child) == 192, "child layout");
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <signal.h>
 
+#include "modules.h"
 #include "stack.h"
 #include "system.h"
 
@@ -124,6 +125,17 @@ bool dwell_ancestry_is_twin(const struct dwell_caller *caller, const struct dwel
            has_hook_before(caller->frame, call);
 }
 
+/* Whether `frame` has jumped to a function with -finstrument-functions hooks, which runs on top of
+ * it. */
+static bool has_jumped_to(const struct dwell_frame *frame, const struct dwell_call *call)
+{
+    uintptr_t target = frame->tail_target;
+    return (frame->position & DWELL_FRAME_LEAVING) &&
+           frame->return_address == call->return_address &&
+           (target == call->function || (dwell_modules_contains(frame->edge->site_module, target) &&
+                                         dwell_arch_follow_stub(target) == call->function));
+}
+
 /* Goes down to the first frame that lies where the call's caller could. */
 static struct dwell_caller search_by_position(struct dwell_real_stack *stack,
                                               struct dwell_frame *frame,
@@ -145,7 +157,7 @@ static struct dwell_caller search_by_position(struct dwell_real_stack *stack,
                              position > call->position &&
                              (holds(stack, position - WORD, call->return_address) ||
                               returns_below(call, position));
-            if (is_caller)
+            if (is_caller || has_jumped_to(frame, call))
                 break;
             if (shares)
                 return (struct dwell_caller){.frame = frame, .edge_flags = DWELL_EDGE_SHARES_FRAME};

@@ -38,8 +38,10 @@ struct dwell_hook_costs dwell_calibrate(void)
 {
     struct dwell_hook_costs costs = {0};
     const struct dwell_thread *thread = dwell_thread_attach(0, DWELL_THREAD_CALIBRATION);
-    if (!thread)
+    if (!thread || dwell_is_paused()) {
+        dwell_thread_detach();
         return costs;
+    }
     struct dwell_edge *edge = NULL;
     uint32_t timed_ps = 0;
     time_calls(thread, &edge);

@@ -3,32 +3,8 @@
 
 #include "guess.h"
 #include "output.h"
-#include "timing.h"
-
-/* One run of a hook. Most need no clock, so the ledger is opened on demand. */
-struct pass {
-    struct dwell_thread *thread;
-    enum { UNSETTLED, HOLDING, NESTED } ledger;
-};
-
-/* Charges the time since the last charge; any waiting goes to `frame`. */
-DWELL_INLINE void settle_on(struct pass *pass, struct dwell_frame *frame)
-{
-    struct dwell_thread *thread = pass->thread;
-    pass->ledger =
-        dwell_ledger_open(&thread->ledger, (uintptr_t)__builtin_dwarf_cfa()) ? HOLDING : NESTED;
-    if (pass->ledger == NESTED)
-        return;
-    uint64_t chosen_wait = dwell_ledger_charge(thread, frame);
-    if (dwell_unlikely(chosen_wait))
-        dwell_timing_note_wait(frame->edge, chosen_wait);
-}
-
-DWELL_INLINE void settle(struct pass *pass)
-{
-    if (pass->ledger == UNSETTLED)
-        settle_on(pass, dwell_frame_at(dwell_self.top));
-}
+#include "pass.h"
+#include "pause.h"
 
 /* A tick since the last hook may mean that the thread has waited. */
 DWELL_INLINE bool take_tick(void)
@@ -40,11 +16,11 @@ DWELL_INLINE bool take_tick(void)
     return true;
 }
 
-DWELL_INLINE struct pass begin(struct dwell_thread *thread)
+DWELL_INLINE struct dwell_pass begin(struct dwell_thread *thread)
 {
-    struct pass pass = {.thread = thread};
+    struct dwell_pass pass = {.thread = thread};
     if (take_tick())
-        settle(&pass);
+        dwell_pass_settle(&pass);
     /* Fast paths fail as long as a boundary is on top. */
     const struct dwell_frame *top = dwell_self.top;
     if (dwell_unlikely(top->position == DWELL_FRAME_BOUNDARY))
@@ -52,34 +28,31 @@ DWELL_INLINE struct pass begin(struct dwell_thread *thread)
     return pass;
 }
 
-DWELL_INLINE void end(const struct pass *pass)
+/* A call that ends inside a signal handler, while the ledger is held below, is not kept. */
+DWELL_INLINE void keep_call(const struct dwell_pass *pass, struct dwell_edge *edge,
+                            uint64_t start_ns)
 {
-    if (pass->ledger == HOLDING)
-        dwell_ledger_close(&pass->thread->ledger);
-}
-
-DWELL_INLINE void pause_time(struct pass *pass)
-{
-    settle(pass);
-    if (pass->ledger == HOLDING)
-        pass->thread->ledger.paused = true;
-}
-
-DWELL_INLINE void resume_time(const struct pass *pass)
-{
-    if (pass->ledger == HOLDING)
-        dwell_ledger_resume(pass->thread);
+    struct dwell_thread *thread = pass->thread;
+    uint64_t end_ns = thread->record->stamp_ns;
+    if (pass->ledger != DWELL_HOLDING)
+        return;
+    if (edge->flags & DWELL_EDGE_TRACED) {
+        dwell_trace_add(&thread->trace, thread->record, edge, start_ns, end_ns);
+    } else {
+        dwell_timing_end_call(edge, end_ns - start_ns);
+        dwell_timeline_add_call(thread, edge, start_ns, end_ns);
+    }
 }
 
 /* Pops the top place. `late_flag` is DWELL_EDGE_LATE_EXIT if its call ended unseen. */
-DWELL_INLINE void pop(struct pass *pass, uint8_t late_flag)
+DWELL_INLINE void pop(struct dwell_pass *pass, uint8_t late_flag)
 {
     struct dwell_frame *top = dwell_self.top;
     uint64_t position = top->position;
     if (position & DWELL_FRAME_TIMED) {
-        settle(pass);
+        dwell_pass_settle(pass);
         struct dwell_thread_record *record = pass->thread->record;
-        dwell_timing_end_call(top->edge, record->stamp_ns - top->started_ns);
+        keep_call(pass, top->edge, top->started_ns);
         top->edge->flags |= late_flag;
         record->owner = top->outer_owner;
     }
@@ -90,7 +63,7 @@ DWELL_INLINE void pop(struct pass *pass, uint8_t late_flag)
 }
 
 /* Holes right above `frame` stay: they belong to a hook that a signal has interrupted. */
-DWELL_INLINE void pop_frames_above(struct pass *pass, const struct dwell_frame *frame,
+DWELL_INLINE void pop_frames_above(struct dwell_pass *pass, const struct dwell_frame *frame,
                                    uint8_t late_flag)
 {
     for (const struct dwell_frame *top;
@@ -98,19 +71,25 @@ DWELL_INLINE void pop_frames_above(struct pass *pass, const struct dwell_frame *
         pop(pass, late_flag);
 }
 
-DWELL_INLINE void pop_places_above(struct pass *pass, const struct dwell_frame *frame)
+DWELL_INLINE void pop_places_above(struct dwell_pass *pass, const struct dwell_frame *frame)
 {
     while (dwell_self.top != frame && !dwell_frame_is_root(dwell_self.top))
         pop(pass, DWELL_EDGE_LATE_EXIT);
 }
 
-DWELL_INLINE void push(struct pass *pass, struct dwell_edge *edge, const struct dwell_call *call)
+DWELL_INLINE void push(struct dwell_pass *pass, struct dwell_edge *edge,
+                       const struct dwell_call *call)
 {
     struct dwell_thread_record *record = pass->thread->record;
     bool timed = false;
     if (edge->entry.variant & DWELL_VARIANT_TIMED) {
-        settle(pass);
+        dwell_pass_settle(pass);
         timed = dwell_timing_begin_call(edge);
+    }
+    if (timed && call->hook == DWELL_HOOK_TINY) {
+        /* Only a trace times it. With no exit hook, it ends as it starts. */
+        keep_call(pass, edge, record->stamp_ns);
+        return;
     }
     if (!timed && (call->hook == DWELL_HOOK_LEAF || call->hook == DWELL_HOOK_TINY))
         return;
@@ -132,11 +111,12 @@ DWELL_INLINE void push(struct pass *pass, struct dwell_edge *edge, const struct 
 
 DWELL_INLINE uint64_t variant_of(const struct dwell_caller *caller, const struct dwell_call *call)
 {
+    uint64_t paused = dwell_is_paused() ? DWELL_VARIANT_PAUSED : 0;
     if (caller->edge_flags & DWELL_EDGE_TAIL)
-        return DWELL_VARIANT_TAIL;
+        return paused ^ DWELL_VARIANT_TAIL;
     if (caller->by_signal)
-        return DWELL_VARIANT_UNVOUCHED;
-    return dwell_tree_distance(caller->frame->position, call->position);
+        return paused ^ DWELL_VARIANT_UNVOUCHED;
+    return paused ^ dwell_tree_distance(caller->frame->position, call->position);
 }
 
 DWELL_INLINE struct dwell_edge *find_edge(const struct dwell_caller *caller,
@@ -152,7 +132,7 @@ static struct dwell_edge *obtain_edge(struct dwell_thread *thread,
     struct dwell_edge *edge = find_edge(caller, call);
     if (!edge)
         edge = dwell_tree_add(thread, call, caller->frame->edge, variant_of(caller, call),
-                              caller->edge_flags);
+                              caller->edge_flags | (dwell_is_paused() ? DWELL_EDGE_PAUSED : 0));
     if (!edge)
         dwell_output_note_loss(DWELL_LOSS_MEMORY);
     return edge;
@@ -160,18 +140,22 @@ static struct dwell_edge *obtain_edge(struct dwell_thread *thread,
 
 /* With -finstrument-functions -pg, a function calls mcount and then its other hook. This takes
  * back what mcount did, and sees to it that it does nothing there again. */
-static void retract_twin(struct pass *pass, const struct dwell_frame *frame)
+static void retract_twin(struct dwell_pass *pass, struct dwell_frame *frame)
 {
     struct dwell_edge *edge = frame->edge;
     dwell_tree_add_twin(edge->site);
     edge->calls--;
     pop_places_above(pass, frame);
+    if (frame->position & DWELL_FRAME_TIMED) {
+        pass->thread->record->owner = frame->outer_owner;
+        frame->position = dwell_frame_position(frame);
+    }
     pop(pass, 0);
 }
 
 /* The guess led to no known edge. Looks harder, and corrects `*caller`. */
 __attribute__((noinline)) static struct dwell_edge *
-discover_edge(struct pass *pass, const struct dwell_call *call, struct dwell_caller *caller)
+discover_edge(struct dwell_pass *pass, const struct dwell_call *call, struct dwell_caller *caller)
 {
     struct dwell_real_stack *stack = &pass->thread->real_stack;
     if (!caller->is_certain)
@@ -183,17 +167,17 @@ discover_edge(struct pass *pass, const struct dwell_call *call, struct dwell_cal
     return obtain_edge(pass->thread, caller, call);
 }
 
-DWELL_INLINE void remember(struct pass *pass, struct dwell_caller caller,
+DWELL_INLINE void remember(struct dwell_pass *pass, struct dwell_caller caller,
                            const struct dwell_call *call, struct dwell_edge *edge)
 {
     if (caller.by_signal)
         return;
     bool is_fresh = dwell_slots_is_fresh(caller.frame, call->key);
     if (is_fresh)
-        pause_time(pass);
+        dwell_pass_begin_overhead(pass);
     dwell_slots_remember(&pass->thread->slots, &caller, call, edge);
     if (is_fresh)
-        resume_time(pass);
+        dwell_pass_end_overhead(pass);
 }
 
 DWELL_HOOK_CODE void dwell_calls_enter(const struct dwell_call *call)
@@ -201,24 +185,32 @@ DWELL_HOOK_CODE void dwell_calls_enter(const struct dwell_call *call)
     struct dwell_thread *thread = dwell_thread_existing();
     if (dwell_unlikely(!thread) && !(thread = dwell_thread_start()))
         return;
-    struct pass pass = begin(thread);
+    struct dwell_pass pass = begin(thread);
+    struct dwell_edge *edge = dwell_slots_find_traced(dwell_self.top, call);
+    if (edge) {
+        dwell_arch_increment(&edge->calls);
+        push(&pass, edge, call);
+        dwell_pass_end(&pass);
+        return;
+    }
     if (call->hook == DWELL_HOOK_MCOUNT && dwell_table_first(&dwell_self.edges, call->site)) {
-        end(&pass);
+        dwell_pass_end(&pass);
         return;
     }
     struct dwell_caller caller = dwell_guess_caller(call);
-    struct dwell_edge *edge = find_edge(&caller, call);
+    edge = find_edge(&caller, call);
     if (dwell_unlikely(!edge)) {
-        pause_time(&pass);
-        struct pass same_pass = pass; /* copies keep the originals in registers */
+        dwell_pass_begin_overhead(&pass);
+        struct dwell_pass same_pass = pass; /* copies keep the originals in registers */
         struct dwell_caller found = caller;
         edge = discover_edge(&same_pass, call, &found);
         caller = found;
-        resume_time(&pass);
+        dwell_pass_end_overhead(&pass);
     }
     if (dwell_likely(edge)) {
         dwell_arch_increment(&edge->calls);
-        if (call->key.tag && !(edge->entry.variant & DWELL_VARIANT_TIMED))
+        if (call->key.tag &&
+            (!(edge->entry.variant & DWELL_VARIANT_TIMED) || (edge->flags & DWELL_EDGE_TRACED)))
             remember(&pass, caller, call, edge);
         if (caller.edge_flags & DWELL_EDGE_TAIL) {
             /* The callee takes over its caller's place, as it has on the real stack. */
@@ -229,14 +221,14 @@ DWELL_HOOK_CODE void dwell_calls_enter(const struct dwell_call *call)
         }
         push(&pass, edge, call);
     }
-    end(&pass);
+    dwell_pass_end(&pass);
 }
 
 /* An exit that matches no frame is ignored: its call began before recording did. */
 DWELL_INLINE void leave(struct dwell_thread *thread, struct dwell_frame *frame,
                         uintptr_t tail_target)
 {
-    struct pass pass = begin(thread);
+    struct dwell_pass pass = begin(thread);
     if (dwell_likely(frame)) {
         pop_places_above(&pass, frame);
         if (!tail_target) {
@@ -248,7 +240,7 @@ DWELL_INLINE void leave(struct dwell_thread *thread, struct dwell_frame *frame,
                 dwell_self.tick = DWELL_NO_TICK;
         }
     }
-    end(&pass);
+    dwell_pass_end(&pass);
 }
 
 DWELL_HOOK_CODE void dwell_calls_return(uintptr_t position, uintptr_t tail_target)
@@ -302,37 +294,37 @@ DWELL_HOOK_CODE void dwell_calls_poll(uintptr_t position, uintptr_t return_addre
         callee = live;
     /* Dead frames are from this very call, or else they were dead all through it. */
     bool just_ended = callee && callee->return_address == return_address;
-    struct pass pass = {.thread = thread};
+    struct dwell_pass pass = {.thread = thread};
     if (take_tick() || (callee && !just_ended && (top->position & DWELL_FRAME_TIMED)))
-        settle_on(&pass, just_ended ? top : live);
+        dwell_pass_settle_on(&pass, just_ended ? top : live, thread->ledger.long_interval_ns);
     pop_frames_above(&pass, live, just_ended ? 0 : DWELL_EDGE_LATE_EXIT);
-    end(&pass);
+    dwell_pass_end(&pass);
 }
 
 void dwell_calls_inherit(struct dwell_thread *thread, const struct dwell_call *call,
                          uint8_t edge_flags)
 {
-    struct pass pass = begin(thread);
-    pause_time(&pass);
+    struct dwell_pass pass = begin(thread);
+    dwell_pass_begin_overhead(&pass);
     struct dwell_caller caller = {.frame = dwell_frame_at(dwell_self.top),
                                   .edge_flags = edge_flags};
     struct dwell_edge *edge = obtain_edge(thread, &caller, call);
-    resume_time(&pass);
+    dwell_pass_end_overhead(&pass);
     if (edge)
         push(&pass, edge, call);
-    end(&pass);
+    dwell_pass_end(&pass);
 }
 
 void dwell_calls_abandon_all(struct dwell_thread *thread)
 {
-    struct pass pass = begin(thread);
+    struct dwell_pass pass = begin(thread);
     pop_places_above(&pass, NULL);
-    end(&pass);
+    dwell_pass_end(&pass);
 }
 
 void dwell_calls_settle(struct dwell_thread *thread)
 {
-    struct pass pass = begin(thread);
-    settle(&pass);
-    end(&pass);
+    struct dwell_pass pass = begin(thread);
+    dwell_pass_settle(&pass);
+    dwell_pass_end(&pass);
 }

@@ -5,6 +5,8 @@
 #include <sys/mman.h>
 
 #include "calls.h"
+#include "children.h"
+#include "output.h"
 #include "stack.h"
 #include "system.h"
 
@@ -13,6 +15,7 @@
 struct snapshot {
     size_t size;
     size_t count;
+    const struct dwell_child *child;
     struct {
         struct dwell_call call;
         uint8_t edge_flags;
@@ -23,7 +26,8 @@ static __thread struct snapshot *snapshot;
 
 static void take_snapshot(void)
 {
-    if (!dwell_thread_existing())
+    struct dwell_thread *thread = dwell_thread_existing();
+    if (!thread)
         return;
     struct dwell_frame *top = dwell_frame_at(dwell_self.top);
     size_t depth = 0;
@@ -34,6 +38,9 @@ static void take_snapshot(void)
     if (!(snapshot = dwell_system_map(size, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)))
         return;
     snapshot->size = size;
+    snapshot->child =
+        dwell_children_add(thread, dwell_children_caller(thread, (uintptr_t)__builtin_dwarf_cfa()),
+                           DWELL_CHILD_FORKED);
     for (struct dwell_frame *frame = top; snapshot->count < depth && !dwell_frame_is_root(frame);
          frame = dwell_frame_below(frame)) {
         const struct dwell_edge *edge = frame->edge;
@@ -62,6 +69,8 @@ static void start_child(void)
     dwell_process.lock = 0;
     dwell_thread_detach();
     struct dwell_thread *thread = snapshot ? dwell_thread_start() : NULL;
+    if (thread)
+        dwell_header->forked_as = (uintptr_t)snapshot->child;
     for (size_t i = thread ? snapshot->count : 0; i--;)
         dwell_calls_inherit(thread, &snapshot->frames[i].call, snapshot->frames[i].edge_flags);
     drop_snapshot();

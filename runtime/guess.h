@@ -8,10 +8,10 @@
 #include "stack.h"
 
 /* Whether the entry hook at `site` belongs to the function that starts at `start`. */
-DWELL_INLINE bool dwell_guess_starts_at(uintptr_t start, uintptr_t site, enum dwell_hook_kind hook)
+DWELL_INLINE bool dwell_guess_starts_at(uintptr_t start, uintptr_t site)
 {
-    enum { BEFORE_FENTRY = 12, BEFORE_MCOUNT = 48 };
-    return site - start - 1 < (hook == DWELL_HOOK_MCOUNT ? BEFORE_MCOUNT : BEFORE_FENTRY);
+    enum { MOST_BYTES_BEFORE_HOOK = 48 };
+    return site - start - 1 < MOST_BYTES_BEFORE_HOOK;
 }
 
 /* A call that takes the place of `frame` is either its tail call or its caller's next call. */
@@ -23,18 +23,18 @@ DWELL_INLINE bool dwell_guess_is_tail_call(const struct dwell_frame *frame,
     const struct dwell_edge *edge = frame->edge;
     if (frame->position & DWELL_FRAME_LEAVING) {
         uintptr_t target = frame->tail_target;
-        if (dwell_guess_starts_at(target, call->site, call->hook) ||
+        if (dwell_guess_starts_at(target, call->site) ||
             (dwell_modules_contains(edge->site_module, target) &&
-             dwell_guess_starts_at(dwell_arch_follow_stub(target), call->site, call->hook)))
+             dwell_guess_starts_at(dwell_arch_follow_stub(target), call->site)))
             return true;
     }
     /* A direct call that led to the old function cannot have led to the new one. */
     uintptr_t called = dwell_arch_call_target(call->return_address);
     return call->site != edge->site && called &&
-           (dwell_guess_starts_at(called, edge->site, edge->hook) ||
+           (dwell_guess_starts_at(called, edge->site) ||
             ((edge->flags & DWELL_EDGE_TAIL) && edge->hook == DWELL_HOOK_MCOUNT &&
-             !dwell_guess_starts_at(called, call->site, call->hook) &&
-             dwell_guess_starts_at(called, edge->parent->site, edge->parent->hook)));
+             !dwell_guess_starts_at(called, call->site) &&
+             dwell_guess_starts_at(called, edge->parent->site)));
 }
 
 /* The frame that the caller's frame pointer names; null if there is none. */

@@ -9,6 +9,9 @@
 #define DWELL_LEDGER_H
 
 #include "clock.h"
+#include "pause.h"
+
+enum { DWELL_CHECK_PERIOD_NS = 5000000 };
 
 struct dwell_thread;
 
@@ -18,24 +21,41 @@ struct dwell_ledger {
     uint64_t long_interval_ns;
     uint64_t adjusted_ns; /* when long_interval_ns last changed */
     uint64_t switches;    /* voluntary ones, at the last wait */
+    uint64_t major_faults;
+    uint64_t paused_ns; /* the length of all pauses, at the last check */
+    uint32_t pause_turn;
     /* Where on the real stack the hook is that has the ledger open; or zero. A signal handler that
      * interrupts it counts its calls, but charges nothing. */
     uintptr_t holder;
-    bool paused; /* time is going to overhead */
+    bool in_overhead; /* time is going to overhead */
 };
 
 void dwell_ledger_init(struct dwell_thread *thread);
 
-/* Charges the time since the last charge, during which `frame` was on top. Returns how much of it
- * the thread chose to wait. */
-uint64_t dwell_ledger_charge(struct dwell_thread *thread, struct dwell_frame *frame);
-
-/* The same, and always reads the CPU clock. `address` is where a sample fell, or zero. */
+/* Charges the time since the last charge, during which `frame` was on top, by the CPU clock.
+ * `address` is where a sample fell, or zero. Returns how long the thread chose to wait outside any
+ * watched call. */
 uint64_t dwell_ledger_check(struct dwell_thread *thread, struct dwell_frame *frame,
                             uintptr_t address);
 
-/* Ends a pause: all time since the last charge was the runtime's own. */
-void dwell_ledger_resume(struct dwell_thread *thread);
+/* All time since the last charge was the runtime's own. */
+void dwell_ledger_end_overhead(struct dwell_thread *thread);
+
+/* Adds the time since the last charge to `account`, unless a check is due. */
+DWELL_INLINE bool dwell_ledger_charge_unchecked(const struct dwell_ledger *ledger,
+                                                struct dwell_thread_record *record,
+                                                uint64_t *account, uint64_t long_interval_ns)
+{
+    uint64_t now = dwell_clock_now(&ledger->clock);
+    uint64_t interval = now > record->stamp_ns ? now - record->stamp_ns : 0;
+    if (interval >= long_interval_ns || now - ledger->clock.ns >= DWELL_CHECK_PERIOD_NS ||
+        ledger->pause_turn != dwell_pause_state.turn)
+        return false;
+    record->stamp_ns += interval;
+    if (dwell_likely(!dwell_is_paused()))
+        *account += interval;
+    return true;
+}
 
 /* False in a signal handler that has interrupted the holder. A holder that is not above `position`
  * was left by longjmp. */
@@ -51,7 +71,7 @@ DWELL_INLINE bool dwell_ledger_open(struct dwell_ledger *ledger, uintptr_t posit
 DWELL_INLINE void dwell_ledger_close(struct dwell_ledger *ledger)
 {
     dwell_barrier();
-    ledger->paused = false;
+    ledger->in_overhead = false;
     ledger->holder = 0;
 }
 

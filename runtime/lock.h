@@ -9,4 +9,8 @@
 uint64_t dwell_lock(void);
 void dwell_unlock(uint64_t signals);
 
+/* The same, for a caller that has blocked signals itself. */
+void dwell_lock_with_signals_blocked(void);
+void dwell_unlock_with_signals_blocked(void);
+
 #endif

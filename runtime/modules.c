@@ -34,6 +34,11 @@ DWELL_HOOK_CODE bool dwell_modules_contains(uint16_t id, uintptr_t address)
     return id && modules[id]->start <= address && address < modules[id]->end;
 }
 
+const struct dwell_module *dwell_modules_get(uint16_t id)
+{
+    return modules[id];
+}
+
 static uint16_t find_known(uintptr_t address)
 {
     uint32_t count = __atomic_load_n(&module_count, __ATOMIC_ACQUIRE);

@@ -6,6 +6,8 @@
 #include "file.h"
 #include "lock.h"
 #include "memory.h"
+#include "run.h"
+#include "settings.h"
 #include "system.h"
 #include "text.h"
 
@@ -30,7 +32,8 @@ static void describe_process(struct dwell_header *header, const char *host)
     header->version = DWELL_RECORDING_VERSION;
     header->used = sizeof *header;
     header->pid = (uint32_t)dwell_syscall(SYS_getpid);
-    header->parent_pid = (uint32_t)dwell_syscall(SYS_getppid);
+    dwell_run_list_ancestors(header->ancestors, dwell_count_of(header->ancestors));
+    header->timeline_cap = dwell_settings.timeline_calls;
     struct dwell_text text = dwell_text_in(header->host, sizeof header->host);
     dwell_text_add(&text, host);
     dwell_system_read_file("/proc/self/cmdline", header->command, sizeof header->command);
@@ -59,6 +62,12 @@ void dwell_output_commit(void)
 void dwell_output_note_loss(enum dwell_loss loss)
 {
     __atomic_fetch_or(&dwell_header->losses, loss, __ATOMIC_RELAXED);
+}
+
+void dwell_output_note(enum dwell_header_flag flag)
+{
+    if (~dwell_header->flags & flag)
+        __atomic_fetch_or(&dwell_header->flags, flag, __ATOMIC_RELAXED);
 }
 
 static void label(struct dwell_chunk *chunk, enum dwell_chunk_kind kind,

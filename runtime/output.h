@@ -20,6 +20,7 @@ bool dwell_output_open(void);
 void dwell_output_commit(void);
 
 void dwell_output_note_loss(enum dwell_loss loss);
+void dwell_output_note(enum dwell_header_flag flag);
 
 /* The `size` bytes of a new chunk. */
 void *dwell_output_chunk(enum dwell_chunk_kind kind, struct dwell_thread_record *thread,

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "process.h"
 
+#include <stdlib.h>
 #include <sys/mman.h>
 
 #include "calibrate.h"
@@ -29,6 +30,9 @@ void dwell_process_start(void)
     dwell_modules_reset();
     dwell_tree_reset();
     dwell_signal_stack_reset();
+    dwell_slots_reset();
+    dwell_timeline_reset();
+    dwell_trace_reset();
     if (!dwell_output_open()) {
         dwell_process.state = DWELL_FAILED;
         return;
@@ -38,6 +42,8 @@ void dwell_process_start(void)
         tick_word = dwell_clock_find_tick_word();
         dwell_thread_watch_ends();
     }
+    dwell_output_note((*dwell_settings.trace ? DWELL_HEADER_TRACED : 0) |
+                      (dwell_is_paused() ? DWELL_HEADER_PAUSED | DWELL_HEADER_IN_PAUSE : 0));
     dwell_sampler_install();
     dwell_clock_end_calibration(dwell_header);
     dwell_process.state = DWELL_RECORDING;
@@ -48,19 +54,40 @@ void dwell_process_start(void)
     dwell_output_commit();
 }
 
+/* The child of a vfork shares this memory, but is another process. */
+static bool is_own_recording(void)
+{
+    return dwell_process.state == DWELL_RECORDING && dwell_syscall(SYS_getpid) == dwell_header->pid;
+}
+
+static void note_exit_code(int code, void *unused)
+{
+    (void)unused;
+    if (is_own_recording())
+        dwell_header->exit_code = (uint32_t)(code & 0xff) + 1;
+}
+
 /* Recording itself starts at the first hook, so a program without hooks leaves nothing behind. */
 __attribute__((constructor(101))) static void on_load(void)
 {
     dwell_settings_load();
     dwell_fork_watch();
+    on_exit(note_exit_code, NULL);
 }
 
 /* Nothing is lost without this but the time since the last sample. Later hooks work as before. */
 __attribute__((destructor(101))) static void on_exit_of_process(void)
 {
+    if (!is_own_recording())
+        return;
     struct dwell_thread *thread = dwell_thread_existing();
     if (thread)
         dwell_thread_finish(thread);
-    if (dwell_process.state == DWELL_RECORDING)
-        dwell_header->exit_ns = dwell_clock_read(CLOCK_MONOTONIC);
+    dwell_header->exit_ns = dwell_clock_read(CLOCK_MONOTONIC);
+}
+
+void dwell_process_exit_at_once(int code)
+{
+    note_exit_code(code, NULL);
+    on_exit_of_process();
 }

@@ -20,6 +20,9 @@ extern struct dwell_process dwell_process __attribute__((visibility("hidden")));
 /* Starts recording unless that has been tried. Needs the lock, and calls libc. */
 void dwell_process_start(void);
 
+/* Notes an end that runs no destructors. */
+void dwell_process_exit_at_once(int code);
+
 /* Counts from 1, and differs between a parent and its forked child. */
 extern uint32_t dwell_process_generation __attribute__((visibility("hidden")));
 

@@ -18,33 +18,56 @@ enum { FOLDER_FLAGS = O_PATH | O_DIRECTORY | O_NOFOLLOW, MAX_ANCESTORS = 64 };
 /* A forked child finds this filled in. */
 static char run_name[NAME_MAX + 1];
 
-/* Names the run that would have `*pid` at its top, and replaces `*pid` with its parent. The boot
- * and the start time tell apart processes that had the same number. */
-static bool name_after(uint64_t *pid, const char *host, const char *boot)
+struct process_status {
+    uint32_t parent;
+    uint64_t start; /* with the boot, tells apart processes that had the same number */
+};
+
+static bool read_status(uint32_t pid, struct process_status *result)
 {
     enum { STATE_TO_PARENT = 2, PARENT_TO_START = 18 };
     char path[48], status[512];
     struct dwell_text text = dwell_text_in(path, sizeof path);
     dwell_text_add(&text, "/proc/");
-    dwell_text_add_number(&text, *pid);
+    dwell_text_add_number(&text, pid);
     dwell_text_add(&text, "/stat");
     const char *cursor = status + dwell_system_read_file(path, status, sizeof status);
     while (cursor > status && *cursor != ')')
         cursor--;
     if (cursor == status)
         return false;
+    cursor = dwell_text_skip_fields(cursor, STATE_TO_PARENT);
+    const char *start = dwell_text_skip_fields(cursor, PARENT_TO_START);
+    result->start = dwell_text_take_number(&start, 10);
+    result->parent = (uint32_t)dwell_text_take_number(&cursor, 10);
+    return true;
+}
 
-    text = dwell_text_in(run_name, sizeof run_name);
+void dwell_run_list_ancestors(uint32_t *pids, size_t count)
+{
+    struct process_status status = {.parent = (uint32_t)dwell_syscall(SYS_getppid)};
+    for (size_t i = 0; i < count; i++) {
+        pids[i] = status.parent;
+        if (i + 1 == count || status.parent <= 1 || !read_status(status.parent, &status))
+            break;
+    }
+}
+
+/* Names the run that would have `*pid` at its top, and replaces `*pid` with its parent. */
+static bool name_after(uint32_t *pid, const char *host, const char *boot)
+{
+    struct process_status status;
+    if (!read_status(*pid, &status))
+        return false;
+    struct dwell_text text = dwell_text_in(run_name, sizeof run_name);
     dwell_text_add(&text, DWELL_RUN_PREFIX);
     dwell_text_add(&text, host);
     dwell_text_add(&text, "-");
     dwell_text_add_number(&text, *pid);
     dwell_text_add(&text, "-");
     dwell_text_add(&text, boot);
-    cursor = dwell_text_skip_fields(cursor, STATE_TO_PARENT);
-    const char *start = dwell_text_skip_fields(cursor, PARENT_TO_START);
-    dwell_text_add_number(&text, dwell_text_take_number(&start, 10));
-    *pid = dwell_text_take_number(&cursor, 10);
+    dwell_text_add_number(&text, status.start);
+    *pid = status.parent;
     return true;
 }
 
@@ -52,8 +75,8 @@ static void name_after_ancestry(long folder, const char *host)
 {
     char boot[7];
     dwell_system_read_file("/proc/sys/kernel/random/boot_id", boot, sizeof boot);
-    uint64_t self = (uint64_t)dwell_syscall(SYS_getpid);
-    uint64_t pid = self;
+    uint32_t self = (uint32_t)dwell_syscall(SYS_getpid);
+    uint32_t pid = self;
     for (int i = 0; i < MAX_ANCESTORS && pid && name_after(&pid, host, boot); i++)
         if (dwell_syscall(SYS_faccessat, folder, run_name, F_OK) == 0)
             return;

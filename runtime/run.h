@@ -10,4 +10,7 @@
  * negated errno. Needs the lock. */
 long dwell_run_open(const char *host, struct dwell_text *path);
 
+/* The parent's pid, its parent's, and so on, as far as they are known. */
+void dwell_run_list_ancestors(uint32_t *pids, size_t count);
+
 #endif

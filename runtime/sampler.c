@@ -95,10 +95,10 @@ static bool is_abandoned(struct dwell_thread *thread)
 static void take_sample(struct dwell_thread *thread, const ucontext_t *context)
 {
     struct dwell_ledger *ledger = &thread->ledger;
-    if (ledger->holder && !is_abandoned(thread)) {
+    if (dwell_is_paused() || (ledger->holder && !is_abandoned(thread))) {
         uint64_t weight = weigh(&thread->sampler, dwell_clock_read(CLOCK_THREAD_CPUTIME_ID));
-        /* Paused time is in no pool, so it has no claim to a share of one. */
-        if (!ledger->paused)
+        /* Timed overhead is in no pool, so it has no claim to a share of one. */
+        if (!ledger->in_overhead && !dwell_is_paused())
             dwell_samples_add(thread, NULL, 0, weight);
         return;
     }
@@ -109,7 +109,7 @@ static void take_sample(struct dwell_thread *thread, const ucontext_t *context)
     dwell_ledger_check(thread, frame, address);
     dwell_samples_add(thread, frame, address_to_record(address, frame->edge->hook),
                       weigh(&thread->sampler, ledger->cpu_ns));
-    dwell_ledger_resume(thread);
+    dwell_ledger_end_overhead(thread);
 }
 
 static void pass_on(int number, siginfo_t *info, ucontext_t *context)
@@ -179,14 +179,18 @@ void dwell_sampler_stop(struct dwell_thread *thread)
         dwell_signal_stack_remove(sampler->signal_stack);
 }
 
-/* glibc installs its handler at the first pthread_cancel. */
+void dwell_sampler_reclaim(void)
+{
+    uint64_t signals = dwell_lock();
+    dwell_sampler_install();
+    dwell_unlock(signals);
+}
+
 void dwell_sampler_watch(struct dwell_thread *thread)
 {
     struct dwell_sampler *sampler = &thread->sampler;
     if (!sampler->running || thread->ledger.cpu_ns < sampler->cpu_ns + SILENCE_NS)
         return;
     sampler->cpu_ns = thread->ledger.cpu_ns;
-    uint64_t signals = dwell_lock();
-    dwell_sampler_install();
-    dwell_unlock(signals);
+    dwell_sampler_reclaim();
 }

@@ -23,7 +23,10 @@ void dwell_sampler_start(struct dwell_thread *thread);
 
 void dwell_sampler_stop(struct dwell_thread *thread);
 
-/* Takes the signal back if samples have stopped coming. */
+/* Takes the signal back from glibc, which installs its handler at the first pthread_cancel. */
+void dwell_sampler_reclaim(void);
+
+/* Does that if samples have stopped coming. */
 void dwell_sampler_watch(struct dwell_thread *thread);
 
 #endif

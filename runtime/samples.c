@@ -6,12 +6,14 @@
 #include "output.h"
 
 static struct dwell_sample *record_for(struct dwell_thread *thread, struct dwell_edge *edge,
-                                       struct dwell_edge *base, uintptr_t address)
+                                       struct dwell_edge *base, uintptr_t address,
+                                       enum dwell_wait_kind kind)
 {
     if (!thread->samples.buckets && !dwell_table_init(&thread->samples))
         return NULL;
     struct dwell_edge *owner = thread->record->owner;
-    uint64_t key = address;
+    uint64_t lock = kind == DWELL_WAIT_LOCK ? thread->record->awaited_lock : 0;
+    uint64_t key = dwell_table_mix(lock + kind) + address;
     const struct dwell_edge *parts[] = {edge, base, owner};
     for (size_t i = 0; i < dwell_count_of(parts); i++)
         key = dwell_table_mix(key) + (uintptr_t)parts[i];
@@ -26,6 +28,8 @@ static struct dwell_sample *record_for(struct dwell_thread *thread, struct dwell
     sample->base = base;
     sample->owner = owner;
     sample->address = address;
+    sample->lock = lock;
+    sample->wait_kind = kind;
     sample->module = address ? dwell_modules_identify(address) : 0;
     dwell_barrier();
     sample->edge = edge;
@@ -42,18 +46,22 @@ void dwell_samples_add(struct dwell_thread *thread, struct dwell_frame *frame, u
         edge = frame->edge;
         base = dwell_merged_charge(thread, frame, cpu_ns, 0);
     }
-    struct dwell_sample *sample = record_for(thread, edge, base, address);
+    struct dwell_sample *sample = record_for(thread, edge, base, address, DWELL_WAIT_NONE);
     if (sample) {
         sample->cpu_ns += cpu_ns;
         sample->count++;
     }
 }
 
-void dwell_samples_add_wait(struct dwell_thread *thread, struct dwell_frame *frame,
-                            uintptr_t address, uint64_t wait_ns)
+struct dwell_edge *dwell_samples_add_wait(struct dwell_thread *thread, struct dwell_frame *frame,
+                                          uintptr_t address, enum dwell_wait_kind kind,
+                                          uint64_t wait_ns)
 {
     struct dwell_edge *base = dwell_merged_charge(thread, frame, 0, wait_ns);
-    struct dwell_sample *sample = record_for(thread, frame->edge, base, address);
-    if (sample)
+    struct dwell_sample *sample = record_for(thread, frame->edge, base, address, kind);
+    if (sample) {
         sample->wait_ns += wait_ns;
+        sample->count++;
+    }
+    return base;
 }

@@ -38,11 +38,28 @@ static void set_run(const char *value)
             *letter = '_';
 }
 
-static void set_max_contexts(const char *value)
+static void set_number(uint64_t *setting, const char *value)
 {
     uint64_t number = dwell_text_take_number(&value, 10);
-    if (number && !*value)
-        dwell_settings.max_contexts = number;
+    if (number && number <= UINT32_MAX && !*value)
+        *setting = number;
+}
+
+static void set_max_contexts(const char *value)
+{
+    set_number(&dwell_settings.max_contexts, value);
+}
+
+static void set_timeline_calls(const char *value)
+{
+    set_number(&dwell_settings.timeline_calls, value);
+}
+
+static void set_trace(const char *value)
+{
+    struct dwell_text patterns = dwell_text_in(dwell_settings.trace, sizeof dwell_settings.trace);
+    if (!dwell_text_equal(value, "0"))
+        dwell_text_add(&patterns, value);
 }
 
 static const struct variable {
@@ -53,6 +70,8 @@ static const struct variable {
     {DWELL_OUTPUT_VARIABLE "=", DWELL_DEFAULT_FOLDER, set_folder},
     {DWELL_RUN_VARIABLE "=", "", set_run},
     {"DWELL_MAX_CONTEXTS=", "1000000", set_max_contexts},
+    {DWELL_TIMELINE_VARIABLE "=", "50000", set_timeline_calls},
+    {DWELL_TRACE_VARIABLE "=", "", set_trace},
 };
 
 static const char *value_of(const struct variable *variable)

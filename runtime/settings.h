@@ -11,7 +11,9 @@ struct dwell_settings {
     char folder[PATH_MAX]; /* absolute; empty if that does not fit */
     char run[NAME_MAX];    /* empty unless a launcher has named the run */
     uint64_t max_contexts;
-    bool privileged; /* set-user-ID or the like: the environment was ignored */
+    uint64_t timeline_calls;
+    char trace[PATH_MAX]; /* empty, "1", or patterns */
+    bool privileged;      /* set-user-ID or the like: the environment was ignored */
 };
 
 extern struct dwell_settings dwell_settings;

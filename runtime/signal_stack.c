@@ -4,9 +4,9 @@
 #include <signal.h>
 #include <sys/mman.h>
 
-#include "lock.h"
 #include "memory.h"
 #include "system.h"
+#include "thread.h"
 
 /* The program's SA_ONSTACK handlers will run here too. Untouched pages cost no memory. */
 enum { STACK_SIZE = 256 * 1024, GUARD_SIZE = DWELL_ARCH_PAGE_SIZE };
@@ -25,11 +25,12 @@ void dwell_signal_stack_reset(void)
 
 static struct signal_stack *obtain(void)
 {
-    struct signal_stack *stack = spares;
-    if (stack) {
-        spares = stack->next_spare;
-        return stack;
-    }
+    /* Any thread adds to the list, but only the lock's holder takes from it. */
+    struct signal_stack *stack = __atomic_load_n(&spares, __ATOMIC_ACQUIRE);
+    while (stack)
+        if (__atomic_compare_exchange_n(&spares, &stack, stack->next_spare, true, __ATOMIC_ACQUIRE,
+                                        __ATOMIC_ACQUIRE))
+            return stack;
     char *bytes =
         dwell_system_map(GUARD_SIZE + STACK_SIZE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     if (!bytes || !(stack = dwell_memory_take(sizeof *stack)))
@@ -48,7 +49,8 @@ static stack_t current_stack(void)
 
 void *dwell_signal_stack_install(void)
 {
-    struct signal_stack *stack = current_stack().ss_flags & SS_DISABLE ? obtain() : NULL;
+    bool has_none = dwell_self.is_newborn || (current_stack().ss_flags & SS_DISABLE);
+    struct signal_stack *stack = has_none ? obtain() : NULL;
     if (stack) {
         stack_t ours = {.ss_sp = stack->bytes, .ss_size = STACK_SIZE};
         dwell_syscall(SYS_sigaltstack, &ours, NULL);
@@ -59,11 +61,13 @@ void *dwell_signal_stack_install(void)
 void dwell_signal_stack_remove(void *installed)
 {
     struct signal_stack *stack = installed;
-    uint64_t signals = dwell_lock();
-    stack_t none = {.ss_flags = SS_DISABLE};
-    if (current_stack().ss_sp != stack->bytes || dwell_syscall(SYS_sigaltstack, &none, NULL) == 0) {
-        stack->next_spare = spares;
-        spares = stack;
-    }
-    dwell_unlock(signals);
+    stack_t none = {.ss_flags = SS_DISABLE}, previous = none;
+    if (dwell_syscall(SYS_sigaltstack, &none, &previous) < 0)
+        return;
+    if (previous.ss_sp != stack->bytes && !(previous.ss_flags & SS_DISABLE))
+        dwell_syscall(SYS_sigaltstack, &previous, NULL);
+    stack->next_spare = __atomic_load_n(&spares, __ATOMIC_RELAXED);
+    while (!__atomic_compare_exchange_n(&spares, &stack->next_spare, stack, true, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED))
+        continue;
 }

@@ -19,6 +19,9 @@
 #include "compiler.h"
 #include "dwell_inline.h"
 
+/* Added to the tag of a traced edge, which only the slow path may take. */
+#define DWELL_TRACED_TAG ((uint64_t)1 << 62)
+
 struct dwell_slot {
     uint64_t tag;
     struct dwell_edge *edge;
@@ -43,6 +46,12 @@ void dwell_slots_remember(struct dwell_slot_supply *supply, const struct dwell_c
 
 /* Sends the edge's calls down the slow path again. */
 void dwell_slots_forget(const struct dwell_edge *edge);
+
+/* The same for every edge of every thread. Needs the lock. */
+void dwell_slots_forget_all(void);
+
+/* Forgets the windows of a parent process. */
+void dwell_slots_reset(void);
 
 /* Whether remembering this call may have to map or touch a new page. */
 DWELL_INLINE bool dwell_slots_is_fresh(const struct dwell_frame *caller, struct dwell_slot_key key)
@@ -71,6 +80,13 @@ DWELL_INLINE struct dwell_edge *dwell_slots_find(const struct dwell_frame *calle
     if (!edge)
         __builtin_unreachable();
     return edge;
+}
+
+DWELL_INLINE struct dwell_edge *dwell_slots_find_traced(const struct dwell_frame *top,
+                                                        const struct dwell_call *call)
+{
+    struct dwell_slot_key key = {call->key.tag + DWELL_TRACED_TAG, call->key.index};
+    return call->hook == DWELL_HOOK_MCOUNT ? NULL : dwell_slots_find(top, key, call->position);
 }
 
 #endif

@@ -99,24 +99,25 @@ static void attach_and_sample(void)
         dwell_output_note_loss(DWELL_LOSS_MEMORY);
         return;
     }
-    read_name(thread->record);
+    if (!dwell_self.is_newborn)
+        read_name(thread->record);
     dwell_sampler_start(thread);
-    dwell_ledger_resume(thread);
+    dwell_ledger_end_overhead(thread);
 }
 
 static void start_with_libc(void)
 {
     int saved_errno = errno;
-    uint64_t signals = dwell_lock();
+    dwell_lock_with_signals_blocked();
     dwell_process_start();
-    dwell_unlock(signals);
+    dwell_unlock_with_signals_blocked();
     if (dwell_process.state == DWELL_RECORDING) {
         /* This may call the program's malloc, so the lock is not held. */
         if (has_end_key)
             pthread_setspecific(end_key, &end_key);
-        signals = dwell_lock();
+        dwell_lock_with_signals_blocked();
         attach_and_sample();
-        dwell_unlock(signals);
+        dwell_unlock_with_signals_blocked();
     }
     errno = saved_errno;
 }
@@ -136,7 +137,7 @@ struct dwell_thread *dwell_thread_start(void)
         dwell_thread_detach();
         dwell_self.starting = true;
         dwell_arch_call_preserving(start_with_libc);
-        dwell_self.starting = false;
+        dwell_self.starting = dwell_self.is_newborn = false;
     }
     dwell_signals_restore(signals);
     return dwell_thread_existing();

@@ -5,10 +5,13 @@
 
 #include "ancestry.h"
 #include "ledger.h"
+#include "lingering.h"
 #include "process.h"
 #include "sampler.h"
 #include "slots.h"
 #include "table.h"
+#include "timeline.h"
+#include "trace.h"
 
 struct dwell_thread {
     struct dwell_thread_record *record;
@@ -16,7 +19,11 @@ struct dwell_thread {
     struct dwell_real_stack real_stack;
     struct dwell_sampler sampler;
     struct dwell_slot_supply slots;
-    struct dwell_table samples;
+    struct dwell_timeline timeline;
+    struct dwell_trace trace;
+    struct dwell_lingering lingering;
+    struct dwell_table samples; /* and durations */
+    struct dwell_chunk *child_chunk;
     struct dwell_chunk *sample_chunk;
     struct dwell_chunk *edge_chunk;
     uint32_t merged_walks;
@@ -33,6 +40,7 @@ struct dwell_self {
     uint32_t generation; /* of the process that `thread` belongs to */
     uint16_t lock_depth;
     bool starting;
+    bool is_newborn; /* known to have no signal stack, and to have used no CPU time */
 };
 
 /* A value that the tick word never has. */

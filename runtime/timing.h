@@ -21,9 +21,14 @@ DWELL_INLINE uint32_t dwell_timing_saturate(uint64_t ns)
     return ns < UINT32_MAX ? (uint32_t)ns : UINT32_MAX;
 }
 
-DWELL_INLINE void dwell_timing_init(struct dwell_edge *edge)
+/* Returns whether a new edge starts timed. */
+DWELL_INLINE bool dwell_timing_init(struct dwell_thread *thread, struct dwell_edge *edge)
 {
     edge->batch_left = DWELL_COLD_CALLS + DWELL_BATCH_CALLS;
+    if (!(thread->record->flags & DWELL_THREAD_CALIBRATION))
+        dwell_trace_consider(&thread->trace, edge);
+    return !(edge->flags & DWELL_EDGE_PAUSED) &&
+           (edge->hook != DWELL_HOOK_TINY || (edge->flags & DWELL_EDGE_TRACED));
 }
 
 DWELL_INLINE bool dwell_timing_batch_was_short(const struct dwell_edge *edge)
@@ -36,6 +41,10 @@ DWELL_INLINE bool dwell_timing_batch_was_short(const struct dwell_edge *edge)
 /* Whether the call that is being made along a timed edge is timed too. */
 DWELL_INLINE bool dwell_timing_begin_call(struct dwell_edge *edge)
 {
+    if (edge->flags & DWELL_EDGE_TRACED) {
+        dwell_arch_increment(&edge->timed_calls);
+        return true;
+    }
     if (!edge->batch_left) {
         if (dwell_timing_batch_was_short(edge)) {
             edge->entry.variant &= ~(uint64_t)DWELL_VARIANT_TIMED;
@@ -62,7 +71,8 @@ DWELL_INLINE void dwell_timing_end_call(struct dwell_edge *edge, uint64_t span_n
  * cost less than the wait did. */
 DWELL_INLINE void dwell_timing_note_wait(struct dwell_edge *edge, uint64_t wait_ns)
 {
-    if (!edge->parent || (edge->flags & DWELL_EDGE_MERGED))
+    if (!edge->parent ||
+        (edge->flags & (DWELL_EDGE_MERGED | DWELL_EDGE_TRACED | DWELL_EDGE_PAUSED)))
         return;
     uint64_t calls = DWELL_BATCH_CALLS + wait_ns / DWELL_WAIT_NS_PER_TIMED_CALL;
     if (calls > edge->batch_left)

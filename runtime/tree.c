@@ -126,7 +126,8 @@ static struct dwell_edge *find_siblings(uint64_t key, uint8_t flags, struct dwel
     int count = 0;
     for (struct dwell_entry *entry = first; entry; entry = dwell_table_next(entry)) {
         struct dwell_edge *edge = (struct dwell_edge *)entry;
-        bool is_alike = !((edge->flags ^ flags) & (DWELL_EDGE_SHARES_FRAME | DWELL_EDGE_TAIL));
+        bool is_alike = !((edge->flags ^ flags) &
+                          (DWELL_EDGE_SHARES_FRAME | DWELL_EDGE_TAIL | DWELL_EDGE_PAUSED));
         if (is_alike && ++count == MAX_VARIANTS)
             *spare = edge;
     }
@@ -161,12 +162,9 @@ struct dwell_edge *dwell_tree_add(struct dwell_thread *thread, const struct dwel
             edge = create_first(thread, call, from->node, flags);
         else if (!(sibling->flags & DWELL_EDGE_MERGED))
             edge = dwell_tree_create_edge(thread, call, from->node, sibling->node, flags);
-        if (edge && call->hook == DWELL_HOOK_TINY)
-            return dwell_tree_list(edge, key, variant);
-        if (edge) {
-            dwell_timing_init(edge);
-            return dwell_tree_list(edge, key, variant | DWELL_VARIANT_TIMED);
-        }
+        if (edge)
+            return dwell_tree_list(
+                edge, key, variant | (dwell_timing_init(thread, edge) ? DWELL_VARIANT_TIMED : 0));
     }
     return dwell_tree_list(dwell_merged_create_edge(thread, call, from, flags), key, variant);
 }

@@ -12,6 +12,9 @@ enum dwell_variant {
     DWELL_VARIANT_UNVOUCHED = 4,
 };
 
+/* Flipped in the variant of an edge for calls during a pause. */
+#define DWELL_VARIANT_PAUSED ((uint64_t)1 << 62)
+
 /* Forgets how many contexts a parent process had. */
 void dwell_tree_reset(void);
 

@@ -20,13 +20,14 @@ MAY_INCLUDE = {
     "store": [],
     "analysis": ["store"],
     "report": ["analysis", "store"],
+    "screen": [],
     "import/capture": [],
     "import/symbols": [],
     "import": ["import/capture", "import/symbols", "store"],
     "toolchain/expand": [],
     "toolchain": [],
     "cli": [
-        *("analysis", "report", "store", "toolchain", "toolchain/expand"),
+        *("analysis", "report", "screen", "store", "toolchain", "toolchain/expand"),
         *("import", "import/capture", "import/symbols"),
     ],
 }

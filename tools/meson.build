@@ -6,7 +6,7 @@ helper_dir = get_option('libexecdir') / 'dwell'
 bin_dir = get_option('prefix') / get_option('bindir')
 config = configuration_data()
 config.set_quoted('DWELL_VERSION', meson.project_version())
-foreach name, folder : {'LIB': get_option('libdir'), 'HELPERS': helper_dir}
+foreach name, folder : {'LIB': get_option('libdir'), 'HELPERS': helper_dir, 'HEADERS': get_option('includedir')}
   relative = run_command(python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]))',
     get_option('prefix') / folder, bin_dir, check: true)
   config.set_quoted('DWELL_BIN_TO_' + name, relative.stdout().strip())
@@ -26,16 +26,22 @@ common = declare_dependency(
 
 # Each folder is a library, which names the folders and outside libraries that it may use.
 folders = [
-  ['base', [], [dependency('json-c')], ['table.c', 'text.c', 'units.c']],
+  ['base', [], [dependency('json-c')], ['forest.c', 'table.c', 'text.c', 'units.c']],
   ['store', ['base'], [dependency('sqlite3', version: '>= 3.36')],
-    ['connection.c', 'profile.c', 'query.c', 'read.c', 'tables.c', 'write.c'], 'schema.sql'],
-  ['analysis', ['store'], [], ['filter.c', 'graph.c', 'labels.c', 'ranking.c', 'totals.c', 'tree.c']],
-  ['report', ['analysis'], [], ['figures.c', 'flat.c', 'graph.c', 'overview.c', 'tree.c']],
-  ['import/capture', ['base'], [], ['chunks.c', 'launch_record.c', 'recording.c', 'runs.c', 'threads.c']],
+    ['connection.c', 'profile.c', 'query.c', 'read.c', 'tables.c', 'events.c', 'write.c'], 'schema.sql'],
+  ['analysis', ['store'], [], 
+    ['change.c', 'filter.c', 'graph.c', 'labels.c', 'latency.c', 'ranking.c', 'selection.c', 'tasks.c',
+     'totals.c', 'tree.c', 'waits.c']],
+  ['report', ['analysis'], [], 
+    ['figures.c', 'flat.c', 'graph.c', 'latency.c', 'overview.c', 'tasks.c', 'timeline.c',
+     'tree.c', 'waits.c']],
+  ['screen', ['base'], [dependency('ncursesw')], ['screen.c']],
+  ['import/capture', ['base'], [], ['chunks.c', 'launch_record.c', 'recording.c', 'runs.c', 'threads.c', 'trace.c']],
   ['import/symbols', [], [dependency('libdw'), dependency('libelf'), cc.find_library('iberty')],
     ['binary.c', 'indirect.c', 'inspect.c', 'names.c', 'ranges.c', 'sections.c', 'sources.c']],
   ['import', ['import/capture', 'import/symbols', 'store'], [],
-    ['apportion.c', 'attribute.c', 'catalog.c', 'contexts.c', 'import.c', 'locate.c', 'thread.c']],
+    ['apportion.c', 'attribute.c', 'catalog.c', 'contexts.c', 'import.c', 'locate.c', 'processes.c',
+     'thread.c', 'timeline.c']],
   ['toolchain/expand', [], [], ['callees.c', 'expand.c', 'listing.c'], 'hooks_x86_64.s'],
   ['toolchain', [], [], ['compiler.c', 'installation.c', 'invocation.c', 'launch.c']],
 ]
@@ -56,9 +62,10 @@ endforeach
 dwell = executable('dwell',
   files(
     'cli/command.c', 'cli/compile.c', 'cli/database.c', 'cli/import.c', 'cli/main.c',
-    'cli/reading.c', 'cli/report.c', 'cli/run.c', 'cli/sql.c', 'cli/tree.c',
+    'cli/present.c', 'cli/reading.c', 'cli/report.c', 'cli/run.c', 'cli/sql.c', 'cli/tasks.c', 'cli/top.c',
+    'cli/tree.c',
   ),
-  dependencies: [parts['import'], parts['report'], parts['toolchain']],
+  dependencies: [parts['import'], parts['report'], parts['screen'], parts['toolchain']],
   install: true,
 )
 
@@ -67,6 +74,9 @@ executable('dwell-expand', 'cli/expand_main.c',
   install: true,
   install_dir: helper_dir,
 )
+
+# So that the dwell in the build tree finds it.
+configure_file(input: '../include/dwell.h', output: 'dwell.h', copy: true)
 
 foreach file : ['toolchain/expand/dwell.specs', 'toolchain/exports.list']
   configure_file(input: file, output: '@PLAINNAME@', copy: true, install_dir: helper_dir)

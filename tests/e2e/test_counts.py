@@ -5,7 +5,16 @@ import re
 
 import pytest
 
-from harness import LINKED, PRELOADED, ROOT, WITH_EXITS, compiler_command, own_arcs, printed
+from harness import (
+    LINKED,
+    PRELOADED,
+    PROGRAMS,
+    ROOT,
+    WITH_EXITS,
+    compiler_command,
+    own_arcs,
+    printed,
+)
 
 # With -mrecord-return, hooks stay calls and are not expanded.
 
@@ -55,6 +64,8 @@ def test_frames_that_are_left_unseen(shop, source, mode, level, compiler):
         "-fuse-ld=gold",
         "-fuse-ld=lld",
         "-mrecord-return",
+        "-masm=intel",
+        "-mcmodel=large",
         "-g0",
         "-gz",
     ],
@@ -126,6 +137,23 @@ def test_mixed_objects_and_libraries(shop, modes, kind, level, compiler):
         expected[caller, name] = 100 << depth
         expected[name, "helper"] = 200 << depth
     assert shop.arcs() == expected
+
+
+@pytest.mark.parametrize("hiding", ["--exclude-libs,ALL", "--version-script=hide.map"])
+def test_an_executable_that_hides_its_symbols_has_one_runtime(shop, hiding):
+    (shop.folder / "hide.map").write_text("{ local: *; };")
+    library = shop.build("part.c", flags=("-fPIC", "--shared", "-DNAME=first"), name="libfirst.so")
+    shop.profile(shop.build("chain.c", flags=(f"-Wl,--no-as-needed,{hiding}", str(library))))
+    assert shop.arcs() == {(None, "main"): 1, ("main", "first"): 100, ("first", "helper"): 200}
+
+
+@pytest.mark.parametrize("mode, compiler", [("compile", "clang"), ("all-calls", "gcc")])
+def test_a_tail_call_into_another_kind_of_hook(shop, mode, compiler):
+    (shop.folder / "first.c").write_text("void part(void); void first(void) { part(); }")
+    part = shop.build("part.c", mode, compiler, ("-O2", "-c"))
+    shop.dwell("compile", "gcc", "-O2", PROGRAMS / "chain.c", "first.c", part)
+    shop.profile("./a.out")
+    assert shop.arcs()["first", "part"] == shop.calls()["part"] == 100
 
 
 @pytest.mark.parametrize("host", ["plain", "compile"])

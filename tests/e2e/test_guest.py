@@ -29,8 +29,16 @@ def test_signals_timers_and_descriptors_stay_the_programs(shop, mode):
     assert tick["samples"] > 0.6 * tick["self_ns"] / 10e6
 
 
+@pytest.mark.parametrize("flags", ["-O0", "-O2", "-O2 -static"])
+def test_library_names_and_ifunc_resolvers(shop, flags):
+    flags = tuple(flags.split())
+    plain = shop.execute(shop.build("awkward.c", "plain", flags=flags))
+    assert shop.profile(shop.build("awkward.c", flags=flags)) == plain.stdout
+    assert shop.arcs()["passes_on", "pthread_mutex_unlock"] == 100
+
+
 def test_the_runtime_needs_only_a_few_things_from_libc(shop):
-    library = PREFIX / "lib" / "libdwell.so"
+    library = PREFIX / "lib" / "libdwell.so.0"
     needed = shop.execute("readelf", "--dynamic", library).stdout
     assert all(
         "libc.so" in line or "ld-linux" in line for line in needed.splitlines() if "NEEDED" in line
@@ -38,7 +46,8 @@ def test_the_runtime_needs_only_a_few_things_from_libc(shop):
     symbols = shop.execute("nm", "--dynamic", "--undefined-only", library).stdout.splitlines()
     assert {line.split()[1].split("@")[0] for line in symbols if " U " in line} <= {
         *("environ", "__environ", "__errno_location", "__libc_stack_end", "getauxval"),
-        *("__register_atfork", "pthread_key_create", "pthread_setspecific"),
+        *("__register_atfork", "pthread_key_create", "pthread_setspecific", "on_exit"),
+        *("dlsym", "dlvsym", "pthread_mutex_trylock", "mtx_trylock", "stdin"),
     }
 
 
@@ -58,7 +67,7 @@ def test_children_join_the_run_and_repeat_nothing(shop, how, ticks, mode):
     shop.execute(shop.build("tasks.c", mode), how)
     shop.dwell("import")
     assert shop.calls()["tick"] == ticks
-    assert shop.value("SELECT count(*) FROM processes") == 2
+    assert shop.value("SELECT count(*) FROM processes WHERE cpu_ns > 0") == 2
     if how == "fork":
         assert (
             shop.value("SELECT sum(calls) FROM stacks WHERE path = 'main;forks;ticks;tick'") == 320

@@ -166,6 +166,10 @@ VIEWS = {
     "arcs": "caller_id callee_id caller callee calls total_ns total_wait_ns",
     "stacks": "id parent_id function_id thread_id path calls self_ns total_ns self_wait_ns "
     "total_wait_ns",
+    "timeline": "thread_id stack_id kind name depth start_ns end_ns",
+    "threads": "id process_id name creator_id creator_path start_ns end_ns cpu_ns wait_ns "
+    "overhead_ns",
+    "processes": "id parent_id host pid rank command exit_code signal",
 }
 
 

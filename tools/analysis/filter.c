@@ -66,8 +66,9 @@ static int add_outermost_heading(Profile *profile, int *function, int thread)
                                                          .costs.calls = UNKNOWN});
 }
 
-/* Returns, for each old context, the nearest new one at or above it. */
-static int *hide_contexts(Profile *profile, const GArray *old, const bool *hidden)
+/* Returns, for each old context, the nearest new one at or above it. `heirs` gets the one that has
+ * its self time. */
+static int *hide_contexts(Profile *profile, const GArray *old, const bool *hidden, int *heirs)
 {
     int *visible = g_new(int, old->len + 1);
     int heading_function = NONE;
@@ -75,14 +76,14 @@ static int *hide_contexts(Profile *profile, const GArray *old, const bool *hidde
         struct context context = g_array_index(old, struct context, i);
         context.parent = context.parent == NONE ? NONE : visible[context.parent];
         if (!hidden[context.function]) {
-            visible[i] = profile_add_context(profile, context);
+            visible[i] = heirs[i] = profile_add_context(profile, context);
             continue;
         }
         visible[i] = context.parent;
-        int heir = context.parent != NONE
+        heirs[i] = context.parent != NONE
                        ? context.parent
                        : add_outermost_heading(profile, &heading_function, context.thread);
-        struct costs *costs = &profile_context(profile, heir)->costs;
+        struct costs *costs = &profile_context(profile, heirs[i])->costs;
         times_add(&costs->self, context.costs.self);
         calls_add(&costs->samples, context.costs.samples);
     }
@@ -117,19 +118,54 @@ static void hide_merged_arcs(Profile *profile, const bool *hidden)
     g_array_set_size(profile->merged_arcs, kept);
 }
 
-void filter_hide(Profile *profile, const struct patterns *patterns)
+static bool *find_hidden(const Profile *profile, const struct patterns *patterns)
 {
-    g_autofree bool *hidden = g_new0(bool, profile->functions->len + 1);
+    bool *hidden = g_new0(bool, profile->functions->len + 1);
     for (int i = 0; i < profile_count(profile, functions); i++) {
         const struct function *function = profile_function(profile, i);
         hidden[i] = matches_name(patterns->names, function) ||
                     matches_path(patterns->sources, function->file) ||
                     matches_path(patterns->modules, module_path(profile, function));
     }
+    return hidden;
+}
+
+bool *filter_contexts(const Profile *profile, const bool *threads, const bool *chosen,
+                      const struct patterns *hiding, bool with_callees)
+{
+    g_autofree bool *hidden = find_hidden(profile, hiding);
+    bool *wanted = g_new0(bool, profile->contexts->len + 1);
+    for (int i = 0; i < profile_count(profile, contexts); i++) {
+        const struct context *context = profile_context(profile, i);
+        wanted[i] = threads[context->thread] &&
+                    (chosen[context->function] ||
+                     (with_callees && context->parent != NONE && wanted[context->parent]));
+    }
+    for (int i = 0; i < profile_count(profile, contexts); i++)
+        wanted[i] &= !hidden[profile_context(profile, i)->function];
+    return wanted;
+}
+
+void filter_hide(Profile *profile, const struct patterns *patterns)
+{
+    g_autofree bool *hidden = find_hidden(profile, patterns);
     g_autoptr(GArray) old = g_steal_pointer(&profile->contexts);
     profile->contexts = g_array_new(FALSE, TRUE, sizeof(struct context));
-    g_autofree int *visible = hide_contexts(profile, old, hidden);
+    g_autofree int *heirs = g_new(int, old->len + 1);
+    g_autofree int *visible = hide_contexts(profile, old, hidden, heirs);
+    for (int i = 0; i < profile_count(profile, waits); i++)
+        profile_wait(profile, i)->context = heirs[profile_wait(profile, i)->context];
+    g_array_set_size(profile->origins, 0);
     hide_folds(profile, old, visible, hidden);
     hide_merged_arcs(profile, hidden);
     totals_compute(profile);
+}
+
+void filter_events(Profile *profile, guint depth, guint top)
+{
+    guint kept = 0;
+    for (int i = 0; i < profile_count(profile, events) && (!top || kept < top); i++)
+        if (!depth || profile_event(profile, i)->depth < depth)
+            *profile_event(profile, (int)kept++) = *profile_event(profile, i);
+    g_array_set_size(profile->events, kept);
 }

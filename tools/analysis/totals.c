@@ -1,5 +1,8 @@
 #include "analysis/totals.h"
 
+#include "analysis/latency.h"
+#include "base/forest.h"
+
 struct walk {
     Profile *profile;
     GHashTable *arc_index; /* (caller, callee) -> arc */
@@ -92,9 +95,9 @@ static void count_merged_arcs(struct walk *walk)
     }
 }
 
-/* `step` is 1 on the way down and -1 on the way back. */
-static void visit(struct walk *walk, int index, int step)
+static void visit(int index, int step, void *data)
 {
+    struct walk *walk = data;
     const struct context *context = profile_context(walk->profile, index);
     int arc = walk->context_arcs[index];
     if (arc == NONE)
@@ -108,30 +111,13 @@ static void visit(struct walk *walk, int index, int step)
     walk->arc_depths[arc] += step;
 }
 
-/* Depth first, without recursion. */
 static void sum_outermost(struct walk *walk)
 {
     const Profile *profile = walk->profile;
-    int count = profile_count(profile, contexts);
-    /* Both hold an index plus one. The first has the outermost contexts at 0. */
-    g_autofree int *first_child = g_new0(int, (gsize)count + 1);
-    g_autofree int *next_sibling = g_new0(int, (gsize)count + 1);
-    for (int i = 0; i < count; i++) {
-        int parent = profile_context(profile, i)->parent + 1;
-        next_sibling[i + 1] = first_child[parent];
-        first_child[parent] = i + 1;
-    }
-    for (int at = 0; at || first_child[0];) {
-        int child = first_child[at];
-        if (child) {
-            first_child[at] = next_sibling[child];
-            visit(walk, child - 1, 1);
-            at = child;
-        } else {
-            visit(walk, at - 1, -1);
-            at = profile_context(profile, at - 1)->parent + 1;
-        }
-    }
+    g_autofree int *parents = g_new(int, profile->contexts->len + 1);
+    for (int i = 0; i < profile_count(profile, contexts); i++)
+        parents[i] = profile_context(profile, i)->parent;
+    forest_walk(parents, NULL, profile_count(profile, contexts), visit, walk);
 }
 
 void totals_compute(Profile *profile)
@@ -149,6 +135,7 @@ void totals_compute(Profile *profile)
     sum_outermost(&walk);
     g_free(walk.function_depths);
     g_free(walk.arc_depths);
+    latency_compute(profile);
     /* The totals of merged calls are sampled apart from their self times. */
     for (int i = 0; i < profile_count(profile, functions); i++) {
         struct costs *costs = &profile_function(profile, i)->costs;
@@ -160,12 +147,42 @@ void totals_compute(Profile *profile)
 struct overall totals_overall(const Profile *profile)
 {
     struct overall overall = {0};
-    for (int i = 0; i < profile_count(profile, threads); i++) {
-        const struct thread *thread = profile_thread(profile, i);
+    g_autoptr(GHashTable) processes = g_hash_table_new(NULL, NULL);
+    overall.threads =
+        profile->members->len ? profile_count(profile, members) : profile_count(profile, threads);
+    for (int i = 0; i < overall.threads; i++) {
+        const struct thread *thread =
+            profile_thread(profile, profile->members->len ? profile_member(profile, i)->thread : i);
         times_add(&overall.time, (struct times){thread->cpu_ns, thread->wait_ns, 0});
         calls_add(&overall.overhead_ns, thread->overhead_ns);
+        overall.processes += g_hash_table_add(processes, GINT_TO_POINTER(thread->process));
+    }
+    for (int i = 0; i < profile_count(profile, functions); i++) {
+        calls_add(&overall.calls, profile_function(profile, i)->costs.calls);
+        calls_add(&overall.leading_ns, profile_function(profile, i)->costs.self.cpu_ns);
     }
     return overall;
+}
+
+static void lead_with(struct times *times, enum time_kind kind)
+{
+    if (kind == TIME_WAIT)
+        *times = (struct times){.cpu_ns = times->wait_ns};
+    else if (kind == TIME_BOTH)
+        calls_add(&times->cpu_ns, times->wait_ns);
+}
+
+void totals_lead_with(Profile *profile, enum time_kind kind)
+{
+    for (int i = 0; i < profile_count(profile, contexts); i++) {
+        lead_with(&profile_context(profile, i)->costs.self, kind);
+        lead_with(&profile_context(profile, i)->costs.total, kind);
+    }
+    for (int i = 0; i < profile_count(profile, merged_arcs); i++) {
+        lead_with(&profile_merged_arc(profile, i)->total, kind);
+        lead_with(&profile_merged_arc(profile, i)->outermost, kind);
+    }
+    totals_compute(profile);
 }
 
 double totals_percent(int64_t part, int64_t whole)

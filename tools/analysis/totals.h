@@ -7,10 +7,20 @@
 /* A function's or an arc's total is the time during which it is anywhere on the stack. */
 void totals_compute(Profile *profile);
 
+enum time_kind { TIME_CPU, TIME_WAIT, TIME_BOTH };
+
+/* Puts waiting, or the sum of both, in the place of the CPU times of a whole profile's calls, so
+ * that reports rank and show that. */
+void totals_lead_with(Profile *profile, enum time_kind kind);
+
 /* The sums over all threads. */
 struct overall {
     struct times time;
     int64_t overhead_ns;
+    int64_t leading_ns; /* what the functions' self times add up to */
+    int64_t calls;
+    int threads;
+    int processes;
 };
 
 struct overall totals_overall(const Profile *profile);

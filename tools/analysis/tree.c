@@ -4,8 +4,9 @@
 
 #include "analysis/totals.h"
 
-/* A row stands for a group of contexts. Each has reached `at` on its way up or down. */
-struct member {
+/* A row stands for a group of contexts, its members. Each has reached `at` on its way up or down.
+ */
+struct reach {
     int origin;
     int at;
 };
@@ -18,7 +19,7 @@ struct branch {
 struct builder {
     const Profile *profile;
     const struct tree_request *request;
-    struct times overall;
+    struct overall overall;
     int *first_child; /* these two hold an index plus one */
     int *next_sibling;
     bool *is_folded_into;
@@ -43,14 +44,14 @@ static bool matters(const struct builder *builder, const struct tree_row *row)
     const struct tree_request *request = builder->request;
     const struct times *times =
         request->bottom_up && request->key != RANK_TOTAL ? &row->costs.self : &row->costs.total;
-    int64_t all_ns = builder->overall.cpu_ns;
-    calls_add(&all_ns, builder->overall.wait_ns);
+    int64_t all_ns = builder->overall.time.cpu_ns;
+    calls_add(&all_ns, builder->overall.time.wait_ns);
     return (!request->depth || (guint)row->depth < request->depth) &&
-           (totals_percent(times->cpu_ns, builder->overall.cpu_ns) >= request->least_percent ||
+           (totals_percent(times->cpu_ns, builder->overall.leading_ns) >= request->least_percent ||
             totals_percent(times->wait_ns, all_ns) >= request->least_percent);
 }
 
-static void add_member(const struct builder *builder, struct branch *branch, struct member member)
+static void add_member(const struct builder *builder, struct branch *branch, struct reach member)
 {
     const struct context *origin = profile_context(builder->profile, member.origin);
     struct costs *costs = &branch->row.costs;
@@ -70,13 +71,13 @@ static void queue_branches(struct builder *builder, const GArray *members, int d
     g_autoptr(GArray) branches = g_array_new(FALSE, FALSE, sizeof(struct branch));
     g_autoptr(GHashTable) by_function = pair_map_new();
     for (guint i = 0; i < members->len; i++) {
-        struct member member = g_array_index(members, struct member, i);
+        struct reach member = g_array_index(members, struct reach, i);
         int function = profile_context(builder->profile, member.at)->function;
         int index = pair_map_get(by_function, 0, function);
         if (index == NONE) {
             struct branch branch = {
                 .row = {.depth = depth, .function = function, .costs.calls = UNKNOWN},
-                .members = g_array_new(FALSE, FALSE, sizeof(struct member))};
+                .members = g_array_new(FALSE, FALSE, sizeof(struct reach))};
             index = (int)g_array_append_val(branches, branch)->len - 1;
             pair_map_set(by_function, 0, function, index);
         }
@@ -97,9 +98,9 @@ static void queue_branches(struct builder *builder, const GArray *members, int d
 
 static GArray *step_members(const struct builder *builder, const GArray *members)
 {
-    GArray *next = g_array_new(FALSE, FALSE, sizeof(struct member));
+    GArray *next = g_array_new(FALSE, FALSE, sizeof(struct reach));
     for (guint i = 0; i < members->len; i++) {
-        struct member member = g_array_index(members, struct member, i);
+        struct reach member = g_array_index(members, struct reach, i);
         if (builder->request->bottom_up) {
             member.at = profile_context(builder->profile, member.at)->parent;
             if (member.at != NONE)
@@ -108,7 +109,7 @@ static GArray *step_members(const struct builder *builder, const GArray *members
         }
         for (int child = builder->first_child[member.at]; child;
              child = builder->next_sibling[child - 1])
-            g_array_append_vals(next, &(struct member){child - 1, child - 1}, 1);
+            g_array_append_vals(next, &(struct reach){child - 1, child - 1}, 1);
     }
     return next;
 }
@@ -127,7 +128,7 @@ static GArray *find_roots(struct builder *builder)
 {
     const Profile *profile = builder->profile;
     const bool *chosen = builder->request->chosen;
-    GArray *roots = g_array_new(FALSE, FALSE, sizeof(struct member));
+    GArray *roots = g_array_new(FALSE, FALSE, sizeof(struct reach));
     for (int i = 0; i < profile_count(profile, contexts); i++) {
         const struct context *context = profile_context(profile, i);
         int parent = context->parent;
@@ -140,7 +141,7 @@ static GArray *find_roots(struct builder *builder)
                                               chosen[profile_context(profile, parent)->function];
         }
         if (chosen[context->function] && (builder->request->bottom_up || !builder->is_nested[i]))
-            g_array_append_vals(roots, &(struct member){i, i}, 1);
+            g_array_append_vals(roots, &(struct reach){i, i}, 1);
     }
     for (int i = 0; i < profile_count(profile, folds); i++)
         builder->is_folded_into[profile_fold(profile, i)->to] = true;
@@ -155,7 +156,7 @@ struct tree tree_build(const Profile *profile, const struct tree_request *reques
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(struct branch));
     struct builder builder = {.profile = profile,
                               .request = request,
-                              .overall = totals_overall(profile).time,
+                              .overall = totals_overall(profile),
                               .first_child = links,
                               .next_sibling = links + count,
                               .is_folded_into = marks,

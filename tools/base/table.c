@@ -20,6 +20,8 @@ struct table {
     GArray *columns;
     guint next_column;
     guint64 rows;
+    int leads; /* how often one was set */
+    int64_t lead;
     GPtrArray *held; /* text: cells in order; null for a rule */
 };
 
@@ -40,6 +42,8 @@ struct table *table_begin(FILE *out, enum table_format format)
 
 void table_add_column(struct table *table, const char *title, bool figures)
 {
+    if (table->leads > 1)
+        return;
     struct column column = {.title = text_printable(title),
                             .alignment = figures ? FLUSH_RIGHT : UNDECIDED};
     column.width = text_width(column.title);
@@ -120,7 +124,7 @@ static void write_json(const struct table *table, struct cell cell, bool is_last
     fputs(is_last ? "}" : ", ", table->out);
 }
 
-void table_add(struct table *table, struct cell cell)
+static void add_cell(struct table *table, struct cell cell)
 {
     bool is_last = table->next_column + 1 == table->columns->len;
     if (table->format == TABLE_TEXT)
@@ -131,6 +135,20 @@ void table_add(struct table *table, struct cell cell)
         write_json(table, cell, is_last);
     table->next_column = is_last ? 0 : table->next_column + 1;
     table->rows += is_last;
+}
+
+void table_lead_with(struct table *table, const char *title, int64_t value)
+{
+    table->leads++;
+    table->lead = value;
+    table_add_column(table, title, true);
+}
+
+void table_add(struct table *table, struct cell cell)
+{
+    if (table->leads && table->next_column == 0)
+        add_cell(table, cell_integer(table->lead));
+    add_cell(table, cell);
 }
 
 void table_add_rule(struct table *table)

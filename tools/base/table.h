@@ -27,6 +27,10 @@ struct table *table_begin(FILE *out, enum table_format format);
  * it is declared to hold `figures`. */
 void table_add_column(struct table *table, const char *title, bool figures);
 
+/* Starts each further row with `value`, in a first column. Once it has been called twice, the
+ * columns are fixed, and adding them again does nothing. */
+void table_lead_with(struct table *table, const char *title, int64_t value);
+
 /* Cells go in row by row. Their text is copied. */
 void table_add(struct table *table, struct cell cell);
 

@@ -32,6 +32,23 @@ struct amount units_time(double ns)
     return amount;
 }
 
+bool units_parse_time(const char *text, int64_t *ns)
+{
+    static const struct {
+        const char *name;
+        double ns;
+    } units[] = {{"s", 1e9}, {"ms", 1e6}, {"us", 1e3}, {"µs", 1e3}, {"ns", 1}};
+    char *unit = NULL;
+    double value = g_ascii_strtod(text, &unit);
+    for (size_t i = 0; unit != text && value >= 0 && value < 1e18 && i < G_N_ELEMENTS(units); i++) {
+        if (strcmp(unit + (*unit == ' '), units[i].name) == 0 && value * units[i].ns < 1e18) {
+            *ns = llround(value * units[i].ns);
+            return true;
+        }
+    }
+    return false;
+}
+
 struct amount units_count(int64_t count)
 {
     char digits[24];

@@ -2,6 +2,7 @@
 #ifndef BASE_UNITS_H
 #define BASE_UNITS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 struct amount {
@@ -10,6 +11,9 @@ struct amount {
 
 /* Three digits and the unit that suits: "0", "1.25 ns", "340 µs", "12.0 s", "2h 05m". */
 struct amount units_time(double ns);
+
+/* Reads a number and its unit: s, ms, us, µs or ns. */
+bool units_parse_time(const char *text, int64_t *ns);
 
 /* "1,234,567" */
 struct amount units_count(int64_t count);

@@ -32,7 +32,8 @@ static Profile *import_and_write(const RecordedRun *run, const char *path,
                                  const char *const *search, struct progress *progress,
                                  GError **error)
 {
-    g_autoptr(Profile) profile = import_run(run, search, progress, error);
+    g_autoptr(Profile) profile =
+        import_run(run, &(struct import_options){.search = search, .progress = progress}, error);
     if (!profile)
         return NULL;
     totals_compute(profile);

@@ -7,7 +7,8 @@
 #include "config.h"
 
 static const struct command *const commands[] = {
-    &compile_command, &run_command, &import_command, &report_command, &tree_command, &sql_command,
+    &compile_command, &run_command,   &import_command, &report_command,
+    &tree_command,    &tasks_command, &top_command,    &sql_command,
 };
 
 static void write_usage(FILE *out)

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/database.h"
@@ -41,6 +40,26 @@ static gboolean set_key(const char *option, const char *value, G_GNUC_UNUSED gpo
     return index >= 0;
 }
 
+static gboolean set_split(const char *option, const char *value, G_GNUC_UNUSED gpointer data,
+                          GError **error)
+{
+    int index = choose(option, value, split_names, error);
+    reading.split = (enum split)MAX(index, 0);
+    return index >= 0;
+}
+
+static gboolean set_leading(const char *option, const char *value, G_GNUC_UNUSED gpointer data,
+                            GError **error)
+{
+    int index = choose(
+        option, value,
+        (const char *[]){[TIME_CPU] = "cpu", [TIME_WAIT] = "wait", [TIME_BOTH] = "both", NULL},
+        error);
+    reading.leading = (enum time_kind)MAX(index, 0);
+    reading.has_leading = true;
+    return index >= 0;
+}
+
 /* Patterns are taken as file names are: as the bytes that were typed, in any locale. */
 #define PATTERNS G_OPTION_ARG_FILENAME_ARRAY
 
@@ -52,7 +71,19 @@ const GOptionEntry reading_file_entries[] = {
     {0},
 };
 
+const GOptionEntry reading_task_entries[] = {
+    {"thread", 0, 0, PATTERNS, &reading.threads,
+     "Only this thread, by its id or a pattern for its name", "THREAD"},
+    {"process", 0, 0, PATTERNS, &reading.processes,
+     "Only this process, by its id or a pattern for its program", "PROCESS"},
+    {0},
+};
+
 const GOptionEntry reading_filter_entries[] = {
+    {"split", 0, 0, G_OPTION_ARG_CALLBACK, set_split, "Report each thread or process by itself",
+     "UNIT"},
+    {"time", 0, 0, G_OPTION_ARG_CALLBACK, set_leading, "Rank and show cpu, wait or both, in text",
+     "KIND"},
     {"sort", 's', 0, G_OPTION_ARG_CALLBACK, set_key, "Order by self, total, calls, wait or name",
      "KEY"},
     {"top", 'n', 0, G_OPTION_ARG_INT, &reading.top, "Show only the first N", "N"},
@@ -86,26 +117,6 @@ const char *reading_database(GError **error)
     return path;
 }
 
-static Profile *load(enum store_depth depth, bool **chosen, GError **error)
-{
-    bool hides = !patterns_are_empty(&reading.hidden);
-    const char *path = reading_database(error);
-    g_autoptr(Profile) profile = path ? store_read(path, hides ? STORE_WHOLE : depth, error) : NULL;
-    if (!profile)
-        return NULL;
-    if (hides)
-        filter_hide(profile, &reading.hidden);
-    *chosen = filter_choose(profile, &reading.chosen);
-    if (!patterns_are_empty(&reading.chosen) && !memchr(*chosen, true, profile->functions->len)) {
-        error_set(error,
-                  "no function in %s matches; a pattern must match the whole name or path, so put "
-                  "* around a part of one",
-                  path);
-        return NULL;
-    }
-    return g_steal_pointer(&profile);
-}
-
 static bool fail_to_write(GError **error)
 {
     return fail(error, "cannot write %s: %s", reading.output ? reading.output : "the output",
@@ -124,25 +135,4 @@ bool reading_close_output(FILE *out, GError **error)
 {
     bool failed = ferror(out);
     return (fclose(out) == 0 && !failed) || fail_to_write(error);
-}
-
-int reading_present(const struct command *command, GStrv operands, enum store_depth depth,
-                    void (*present)(const struct page *page, const bool *chosen))
-{
-    if (*operands)
-        return command_misused(command,
-                               "'%s' is no option: name a database with -i, or a function with -f",
-                               *operands);
-    if (reading.top < 0)
-        return command_misused(command, "--top takes a number above zero, not %d", reading.top);
-    g_autoptr(GError) error = NULL;
-    g_autofree bool *chosen = NULL;
-    g_autoptr(Profile) profile = load(depth, &chosen, &error);
-    FILE *out = profile ? reading_open_output(&error) : NULL;
-    if (!out)
-        return command_fail(error);
-    struct page page = page_open(out, reading.format, profile, reading.full_names);
-    present(&page, chosen);
-    page_close(&page);
-    return reading_close_output(out, &error) ? EXIT_SUCCESS : command_fail(error);
 }

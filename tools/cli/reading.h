@@ -4,14 +4,20 @@
 
 #include "analysis/filter.h"
 #include "analysis/ranking.h"
+#include "analysis/selection.h"
+#include "analysis/totals.h"
 #include "cli/command.h"
-#include "report/figures.h"
 #include "store/store.h"
 
 struct reading_options {
     char *input;
     char *output;
     enum table_format format;
+    char **threads;
+    char **processes;
+    enum split split;
+    enum time_kind leading;
+    bool has_leading;
     struct patterns chosen;
     struct patterns hidden;
     enum ranking_key key;
@@ -22,15 +28,10 @@ struct reading_options {
 
 /* Filled in from these lists. */
 extern struct reading_options reading;
-extern const GOptionEntry reading_file_entries[], reading_filter_entries[];
+extern const GOptionEntry reading_file_entries[], reading_task_entries[], reading_filter_entries[];
 
 /* The database to read, brought up to date if it is the default one. */
 const char *reading_database(GError **error);
-
-/* Reads the database, applies the filters, and has `present` write the functions that are
- * `chosen`. There must be no operands. Returns the exit status. */
-int reading_present(const struct command *command, GStrv operands, enum store_depth depth,
-                    void (*present)(const struct page *page, const bool *chosen));
 
 FILE *reading_open_output(GError **error);
 bool reading_close_output(FILE *out, GError **error);

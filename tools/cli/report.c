@@ -1,54 +1,107 @@
-#include "report/report.h"
+#include "cli/present.h"
 
-#include "cli/reading.h"
+enum section { FLAT, GRAPH, WAITS, LOCKS, LATENCY, SECTIONS };
 
-static gboolean wants_flat, wants_graph;
+static gboolean wanted[SECTIONS];
+static int slowest;
 
 static const GOptionEntry entries[] = {
-    {"flat", 'p', 0, G_OPTION_ARG_NONE, &wants_flat, "Only the flat profile", NULL},
-    {"graph", 'q', 0, G_OPTION_ARG_NONE, &wants_graph, "Only the call graph", NULL},
+    {"flat", 'p', 0, G_OPTION_ARG_NONE, &wanted[FLAT], "The flat profile", NULL},
+    {"graph", 'q', 0, G_OPTION_ARG_NONE, &wanted[GRAPH], "The call graph", NULL},
+    {"waits", 0, 0, G_OPTION_ARG_NONE, &wanted[WAITS], "What each function waited for", NULL},
+    {"locks", 0, 0, G_OPTION_ARG_NONE, &wanted[LOCKS], "Contended locks, with who waited", NULL},
+    {"latency", 0, 0, G_OPTION_ARG_NONE, &wanted[LATENCY], "How long single calls took", NULL},
+    {"slowest", 0, 0, G_OPTION_ARG_INT, &slowest, "The N slowest calls, with their stacks", "N"},
     {0},
 };
 
-static void write_text(const struct page *page, const GArray *flat, const GArray *graph)
+static int count_wanted(void)
 {
-    report_heading(page);
-    if (wants_flat || !wants_graph) {
-        fputs("\nFlat profile\n\n", page->out);
-        report_flat(page, flat);
-    }
-    if (wants_graph || !wants_flat) {
-        fputs("\nCall graph: callers above each numbered function, callees below it\n\n",
-              page->out);
-        report_graph(page, graph);
-    }
+    int count = slowest > 0;
+    for (int i = 0; i < SECTIONS; i++)
+        count += wanted[i];
+    return count;
 }
 
-static void write_report(const struct page *page, const bool *chosen)
+static GArray *rank(const struct view *view, enum ranking_key usual_key)
 {
-    guint top = (guint)reading.top;
-    g_autoptr(GArray) flat =
-        ranking_of(page->profile, chosen, reading.has_key ? reading.key : RANK_SELF, top);
-    g_autoptr(GArray) graph =
-        ranking_of(page->profile, chosen, reading.has_key ? reading.key : RANK_TOTAL, top);
+    return ranking_of(view->profile, view->chosen, reading.has_key ? reading.key : usual_key,
+                      (guint)reading.top);
+}
+
+static void write_section(const struct page *page, const struct view *view, enum section section)
+{
+    static const char *const titles[SECTIONS] = {
+        [FLAT] = "Flat profile",
+        [GRAPH] = "Call graph: callers above each numbered function, callees below it",
+        [WAITS] = "Waiting",
+        [LOCKS] = "Contended locks",
+        [LATENCY] = "Latency: the wall time of the calls that were timed",
+    };
     if (page->format == TABLE_TEXT)
-        write_text(page, flat, graph);
-    else if (page->format == TABLE_JSON && wants_flat == wants_graph)
-        report_whole_json(page, flat, graph);
-    else if (wants_graph)
-        report_graph(page, graph);
+        fprintf(page->out, "\n%s\n\n", titles[section]);
+    g_autoptr(GArray) functions = rank(view, section == FLAT ? RANK_SELF : RANK_TOTAL);
+    if (section == FLAT)
+        report_flat(page, functions);
+    else if (section == GRAPH)
+        report_graph(page, functions);
+    else if (section == WAITS)
+        report_waits(page, view->chosen, (guint)reading.top);
+    else if (section == LOCKS)
+        report_locks(page, view->chosen, (guint)reading.top);
     else
-        report_flat(page, flat);
+        report_latency(page, functions);
+}
+
+static bool write_report(struct page *page, const struct view *view, G_GNUC_UNUSED GError **error)
+{
+    bool is_usual = count_wanted() == 0;
+    if (is_usual && page->format == TABLE_JSON && !page->shared_table) {
+        g_autoptr(GArray) flat = rank(view, RANK_SELF);
+        g_autoptr(GArray) graph = rank(view, RANK_TOTAL);
+        report_whole_json(page, flat, graph);
+        return true;
+    }
+    if (page->format == TABLE_TEXT)
+        report_heading(page);
+    for (enum section section = 0; section < SECTIONS; section++)
+        if (is_usual ? section == FLAT || (section == GRAPH && page->format == TABLE_TEXT)
+                     : wanted[section])
+            write_section(page, view, section);
+    return true;
+}
+
+static bool write_slowest(struct page *page, const struct view *view, GError **error)
+{
+    if (!present_load_events(
+            view, (struct event_query){.to_ns = INT64_MAX, .slowest = (guint)slowest}, error))
+        return false;
+    if (page->format == TABLE_TEXT) {
+        report_heading(page);
+        fputs("\nSlowest calls\n\n", page->out);
+    }
+    report_events(page, true);
+    return true;
 }
 
 static int run(const struct command *command, GStrv words)
 {
-    g_auto(GStrv) operands = command_parse(
-        command, words, false,
-        (const GOptionEntry *[]){reading_file_entries, entries, reading_filter_entries, NULL});
-    if (reading.format == TABLE_CSV && wants_flat && wants_graph)
-        return command_misused(command, "a CSV file holds one table, so choose --flat or --graph");
-    return reading_present(command, operands, STORE_SUMMARY, write_report);
+    g_auto(GStrv) operands =
+        command_parse(command, words, false,
+                      (const GOptionEntry *[]){reading_file_entries, entries, reading_task_entries,
+                                               reading_filter_entries, NULL});
+    if (slowest < 0 || (slowest && (count_wanted() > 1 || reading.split != SPLIT_NONE)))
+        return command_misused(
+            command,
+            "--slowest takes a number above zero, and goes with no other part and no --split");
+    if (reading.format != TABLE_TEXT && count_wanted() > 1)
+        return command_misused(command,
+                               "a CSV or JSON table holds one part of the report, so choose one");
+    struct presenter presenter = {
+        .depth = slowest || wanted[WAITS] || wanted[LOCKS] ? STORE_WHOLE : STORE_SUMMARY,
+        .takes_whole = slowest,
+        .present = slowest ? write_slowest : write_report};
+    return present_database(command, operands, &presenter);
 }
 
 const struct command report_command = {
@@ -60,6 +113,7 @@ const struct command report_command = {
         "or by 'est.' if it is only an estimate. Patterns take * and ?, and may be repeated.\n\n"
         "  dwell report --flat --top 20\n"
         "  dwell report --graph --function solve\n"
+        "  dwell report --waits --locks --split thread\n"
         "  dwell report --hide 'std::*' --format csv -o flat.csv\n",
     .run = run,
 };

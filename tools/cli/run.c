@@ -19,11 +19,25 @@ enum { KEPT_RUNS = 5, EXIT_CANNOT_EXECUTE = 126, EXIT_NOT_FOUND = 127 };
 
 static char *output;
 static gboolean quiet;
+static char *traced;
+
+static gboolean set_trace(G_GNUC_UNUSED const char *option, const char *patterns,
+                          G_GNUC_UNUSED gpointer data, G_GNUC_UNUSED GError **error)
+{
+    g_autofree char *earlier = traced;
+    bool adds = patterns && earlier && strcmp(earlier, "1") != 0;
+    traced = adds ? g_strconcat(earlier, ",", patterns, NULL) : g_strdup(patterns ? patterns : "1");
+    return TRUE;
+}
 
 static const GOptionEntry entries[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write this database, not " DEFAULT_DATABASE,
      "DB"},
     {"quiet", 'q', 0, G_OPTION_ARG_NONE, &quiet, "Print no summary", NULL},
+    {"trace", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, set_trace, "Time and keep every call",
+     NULL},
+    {"trace-function", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, set_trace,
+     "The same, for these functions and what they call", "PATTERN"},
     {0},
 };
 
@@ -79,6 +93,8 @@ static GStrv prepare_environment(struct job *job, GError **error)
     environment = g_environ_setenv(environment, DWELL_OUTPUT_VARIABLE, job->folder, TRUE);
     environment =
         g_environ_setenv(environment, DWELL_RUN_VARIABLE, name + strlen(DWELL_RUN_PREFIX), TRUE);
+    if (traced)
+        environment = g_environ_setenv(environment, DWELL_TRACE_VARIABLE, traced, TRUE);
     return g_steal_pointer(&environment);
 }
 
@@ -88,11 +104,14 @@ static void remove_empty_folders(const struct job *job)
     g_rmdir(job->folder);
 }
 
-static bool explain_silence(const struct job *job, GError **error)
+static bool explain_silence(const struct job *job, int wait_status, GError **error)
 {
     const char *name = *job->command;
     const struct inspection *program = &job->program;
     remove_empty_folders(job);
+    if (WIFSIGNALED(wait_status) && (program->has_hooks || program->has_runtime))
+        return fail(error, "%s was ended by signal %d (%s) before any profiling hook ran", name,
+                    WTERMSIG(wait_status), g_strsignal(WTERMSIG(wait_status)));
     if (program->has_hooks && program->is_static)
         return fail(error,
                     "%s is static and lacks dwell's runtime; link it with 'dwell compile', or with "
@@ -158,7 +177,7 @@ static bool conclude(const struct job *job, const struct launch *launch, GError 
 {
     g_autoptr(RecordedRun) recorded = runs_find(job->run_folder, NULL);
     if (!recorded)
-        return explain_silence(job, error);
+        return explain_silence(job, launch->wait_status, error);
     record_launch(job, launch);
     g_autoptr(Profile) profile = database_import(recorded, job->database, NULL, error);
     if (!profile)
@@ -210,6 +229,7 @@ const struct command run_command = {
     .summary = "Run a program, and write its profile to a database",
     .details = "The exit status is the program's. The previous database is kept as DB.old.\n\n"
                "  dwell run ./prog input.dat\n"
+               "  dwell run --trace-function solve ./prog\n"
                "  dwell run -o fast.db -- ./prog --fast\n",
     .run = run,
 };

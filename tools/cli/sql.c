@@ -21,9 +21,10 @@ const struct command sql_command = {
     .name = "sql",
     .operands = "QUERY",
     .summary = "Query the database",
-    .details = "The views are flat, arcs, stacks, threads, processes, run and notes.\n\n"
-               "  dwell sql 'PRAGMA table_info(flat)'\n"
-               "  dwell sql 'SELECT name, calls, self_ns FROM flat ORDER BY self_ns DESC LIMIT 5'\n"
-               "  dwell sql \"SELECT path, total_ns FROM stacks WHERE name = 'solve'\"\n",
+    .details =
+        "The views are flat, arcs, stacks, timeline, waits, threads, processes, run and notes.\n\n"
+        "  dwell sql 'PRAGMA table_info(flat)'\n"
+        "  dwell sql 'SELECT name, calls, self_ns FROM flat ORDER BY self_ns DESC LIMIT 5'\n"
+        "  dwell sql \"SELECT path, total_ns FROM stacks WHERE name = 'solve'\"\n",
     .run = run,
 };

@@ -91,11 +91,13 @@ GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thre
                                           : 1;
         bool has_code = overhead < 1;
         struct place place = place_of(contexts, sample, has_code);
-        struct tally *caller = tally_at(contexts->tallies, place.caller);
-        times_add(&caller->costs.self, (struct times){.wait_ns = (int64_t)record->wait_ns});
-        if (!record->count)
+        if (record->wait_kind) {
+            contexts_add_wait(contexts,
+                              (struct tallied_wait){place.caller, record->wait_kind, record->lock,
+                                                    record->count, (int64_t)record->wait_ns});
             continue;
-        if (caller->flags & CONTEXT_MERGED)
+        }
+        if (tally_at(contexts->tallies, place.caller)->flags & CONTEXT_MERGED)
             *merged_ns += (double)record->cpu_ns;
         int owner = contexts->edges[sample->owner].tally;
         add_sample(samples, NONE, owner, (double)record->cpu_ns * overhead);

@@ -255,6 +255,24 @@ bool catalog_is_hand_picked(const Catalog *catalog, int entry)
            ((const struct known_module *)catalog->modules->pdata[index])->is_hand_picked;
 }
 
+char *catalog_variable(Catalog *catalog, uint64_t address)
+{
+    for (uint32_t id = 1; id < catalog->recording->modules->len; id++) {
+        uint64_t own = address;
+        const struct known_module *module = module_at(catalog, id, &own);
+        const struct symbol *symbol =
+            module && module->binary ? binary_variable_at(module->binary, own) : NULL;
+        if (!symbol)
+            continue;
+        g_autofree char *base = names_base(symbol->name);
+        g_autofree char *name = names_readable(base, NULL);
+        guint64 offset = own - symbol->range.start;
+        return offset ? g_strdup_printf("%s+%" G_GUINT64_FORMAT, name, offset)
+                      : g_steal_pointer(&name);
+    }
+    return g_strdup_printf("0x%" G_GINT64_MODIFIER "x", address);
+}
+
 int catalog_publish(Catalog *catalog, int index)
 {
     struct entry *entry = &g_array_index(catalog->entries, struct entry, index);

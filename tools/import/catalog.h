@@ -35,6 +35,9 @@ double catalog_overhead_part(Catalog *catalog, uint32_t module, uint64_t address
 /* Whether the entry's module was built without `dwell compile`'s own choice of hooks. */
 bool catalog_is_hand_picked(const Catalog *catalog, int entry);
 
+/* The variable at a data address, as "name" or "name+40"; or else the address. */
+char *catalog_variable(Catalog *catalog, uint64_t address);
+
 /* An entry for a row that is no function, such as "[uninstrumented]". */
 int catalog_placeholder(Catalog *catalog, const char *name);
 

@@ -22,6 +22,11 @@ static const struct recorded_edge *edge_at(const struct recorded_thread *thread,
     return &g_array_index(thread->edges, struct recorded_edge, index);
 }
 
+static int64_t calls_of(const struct dwell_edge *record)
+{
+    return record->flags & DWELL_EDGE_PAUSED ? 0 : (int64_t)record->calls;
+}
+
 /* Whether an edge only continues its caller's call: into the function's split-off part, or from
  * one of its hooks to its other one. */
 static bool is_continuation(const Contexts *contexts, const struct recorded_thread *thread,
@@ -74,7 +79,7 @@ static void place_node(Contexts *contexts, const struct recorded_thread *thread,
 
 static void count_timing(struct tally *tally, const struct dwell_edge *record, bool is_direct)
 {
-    double calls = (double)record->calls, timed = (double)record->timed_calls;
+    double calls = (double)calls_of(record), timed = (double)record->timed_calls;
     bool got_warm = record->timed_calls > DWELL_COLD_CALLS;
     tally->entries += calls;
     tally->timed_entries += timed;
@@ -101,13 +106,13 @@ static void count_edge(Contexts *contexts, const struct recorded_thread *thread,
     /* mcount cannot always tell a jump into a part from a call of it. */
     if (contexts->edges[index].callee.is_part && edge->record->hook == DWELL_HOOK_MCOUNT &&
         tally->parent == from) {
-        calls_add(&tally->part_calls, (int64_t)edge->record->calls);
+        calls_add(&tally->part_calls, calls_of(edge->record));
         return;
     }
-    calls_add(&tally->costs.calls, (int64_t)edge->record->calls);
-    tally->is_entered_whole |= tally->parent == from && edge->record->calls;
+    calls_add(&tally->costs.calls, calls_of(edge->record));
+    tally->is_entered_whole |= tally->parent == from && calls_of(edge->record);
     if (tally->parent != from && from != 0) {
-        struct fold fold = {from, to, (int64_t)edge->record->calls};
+        struct fold fold = {from, to, calls_of(edge->record)};
         g_array_append_val(contexts->folds, fold);
         pair_map_set(contexts->shortcuts, from, tally->entry, to);
     }
@@ -132,7 +137,7 @@ static void count_merged_edge(Contexts *contexts, const struct recorded_thread *
         pair_map_set(contexts->merged_index, caller, callee, at);
     }
     struct merged_arc *arc = &g_array_index(contexts->merged_arcs, struct merged_arc, at);
-    calls_add(&arc->calls, (int64_t)record->calls);
+    calls_add(&arc->calls, calls_of(record));
     times_add(&arc->total, (struct times){(int64_t)record->merged.arc_ns,
                                           (int64_t)record->merged.arc_wait_ns, 0});
     times_add(&arc->outermost, (struct times){(int64_t)record->merged.callee_ns,
@@ -147,6 +152,7 @@ Contexts *contexts_build(Catalog *catalog, const struct recorded_thread *thread)
                            .edges = g_new(struct placed_edge, thread->edges->len),
                            .folds = g_array_new(FALSE, FALSE, sizeof(struct fold)),
                            .merged_arcs = g_array_new(FALSE, FALSE, sizeof(struct merged_arc)),
+                           .waits = g_array_new(FALSE, FALSE, sizeof(struct tallied_wait)),
                            .children = pair_map_new(),
                            .shortcuts = pair_map_new(),
                            .merged_index = pair_map_new()};
@@ -179,9 +185,18 @@ void contexts_free(Contexts *contexts)
     g_array_unref(contexts->tallies);
     g_free(contexts->edges);
     g_array_unref(contexts->folds);
+    g_array_unref(contexts->waits);
     g_array_unref(contexts->merged_arcs);
     g_hash_table_unref(contexts->children);
     g_hash_table_unref(contexts->shortcuts);
     g_hash_table_unref(contexts->merged_index);
     g_free(contexts);
+}
+
+void contexts_add_wait(Contexts *contexts, struct tallied_wait wait)
+{
+    times_add(&tally_at(contexts->tallies, wait.tally)->costs.self,
+              (struct times){.wait_ns = wait.ns});
+    if (wait.ns)
+        g_array_append_val(contexts->waits, wait);
 }

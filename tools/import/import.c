@@ -1,24 +1,27 @@
 #include "import/import.h"
 
 #include <string.h>
-#include <sys/wait.h>
 
-#include "base/text.h"
-#include "import/capture/launch_record.h"
-#include "import/thread.h"
+#include "import/processes.h"
+#include "import/timeline.h"
+
+enum { RUN_TIMELINE_CAP = 1000000 };
 
 /* A recording that is worth reading. */
 struct image {
     const char *path;
     struct dwell_header header;
-    int parent;
-    int successor; /* the next with its process number */
+    int replaced; /* the image that it came from by exec */
+    int successor;
+    int process;
     bool is_live;
 };
 
 struct importer {
+    const struct import_options *options;
     Profile *profile;
     Catalog *catalog;
+    Processes *processes;
     GArray *images;
     struct launch_record launch;
     bool was_launched;
@@ -29,25 +32,18 @@ static struct image *image_at(const struct importer *importer, int index)
     return &g_array_index(importer->images, struct image, index);
 }
 
-static char *identity_of(const struct dwell_header *header, uint32_t pid)
-{
-    return g_strdup_printf("%u %.*s", pid, (int)sizeof header->host, header->host);
-}
-
-/* An image that came by exec counts as the child of the one that it replaced. */
 static void add_image(struct importer *importer, GHashTable *latest, struct image image)
 {
+    const struct dwell_header *header = &image.header;
     int index = (int)importer->images->len;
-    char *own = identity_of(&image.header, image.header.pid);
-    g_autofree char *parent = identity_of(&image.header, image.header.parent_pid);
-    int previous = GPOINTER_TO_INT(g_hash_table_lookup(latest, own)) - 1;
-    image.parent = GPOINTER_TO_INT(g_hash_table_lookup(latest, parent)) - 1;
-    if (previous != NONE && !image_at(importer, previous)->header.exit_ns &&
-        image_at(importer, previous)->header.parent_pid == image.header.parent_pid) {
-        image.parent = previous;
+    char *identity =
+        g_strdup_printf("%u %.*s", header->pid, (int)sizeof header->host, header->host);
+    int previous = GPOINTER_TO_INT(g_hash_table_lookup(latest, identity)) - 1;
+    if (previous != NONE && !header->forked_as && !image_at(importer, previous)->header.exit_ns) {
+        image.replaced = previous;
         image_at(importer, previous)->successor = index;
     }
-    g_hash_table_insert(latest, own, GINT_TO_POINTER(index + 1));
+    g_hash_table_insert(latest, identity, GINT_TO_POINTER(index + 1));
     g_array_append_val(importer->images, image);
 }
 
@@ -56,6 +52,7 @@ static bool list_images(struct importer *importer, const RecordedRun *run, GErro
     g_autoptr(GHashTable) latest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < run->files->len; i++) {
         struct image image = {.path = g_array_index(run->files, struct run_file, i).path,
+                              .replaced = NONE,
                               .successor = NONE};
         image.is_live = recording_is_live(image.path);
         g_autoptr(GError) trouble = NULL;
@@ -70,26 +67,7 @@ static bool list_images(struct importer *importer, const RecordedRun *run, GErro
     return true;
 }
 
-static const char *command_of(Profile *profile, const struct dwell_header *header)
-{
-    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
-    size_t size = sizeof header->command;
-    while (size && !header->command[size - 1])
-        size--;
-    for (size_t start = 0; start < size; start += strlen(words->pdata[words->len - 1]) + 1)
-        g_ptr_array_add(words, g_strndup(header->command + start, size - start));
-    g_ptr_array_add(words, NULL);
-    g_autofree char *line = text_command_line((const char *const *)words->pdata);
-    return profile_keep(profile, line);
-}
-
-static bool is_launched_image(const struct importer *importer, const struct image *image)
-{
-    return importer->was_launched && image->header.pid == importer->launch.pid &&
-           image->successor == NONE;
-}
-
-/* On the recording's clock; zero if nobody saw it. */
+/* On the recording's clock; zero if only its parent can have seen it. */
 static uint64_t end_of(const struct importer *importer, const struct image *image)
 {
     const struct dwell_header *header = &image->header;
@@ -102,7 +80,7 @@ static uint64_t end_of(const struct importer *importer, const struct image *imag
                MAX((uint64_t)profile_run(importer->profile, 0)->imported_unix_ns,
                    header->start_unix_ns) -
                header->start_unix_ns;
-    return is_launched_image(importer, image) ? (uint64_t)importer->launch.end_ns : 0;
+    return 0;
 }
 
 static void note_losses(Profile *profile, const struct dwell_header *header)
@@ -123,45 +101,104 @@ static void note_losses(Profile *profile, const struct dwell_header *header)
     for (size_t i = 0; i < G_N_ELEMENTS(losses); i++)
         if (header->losses & losses[i].loss)
             profile_remark(profile, "%s", losses[i].text);
+    if (header->flags & DWELL_HEADER_PAUSED)
+        profile_remark(
+            profile,
+            "The program paused its recording; calls and time in the pauses are left out.");
 }
 
-static int add_process(const struct importer *importer, const struct image *image)
+static void import_threads(struct importer *importer, const Recording *recording,
+                           const struct thread_setting *setting)
 {
     Profile *profile = importer->profile;
-    const struct dwell_header *header = &image->header;
-    g_autofree char *host = g_strndup(header->host, sizeof header->host);
-    int status = (int)importer->launch.wait_status;
-    bool has_status = is_launched_image(importer, image);
-    return profile_add_process(
-        profile, (struct process){
-                     .parent = image->parent,
-                     .host = profile_keep(profile, host),
-                     .pid = header->pid,
-                     .command = command_of(profile, header),
-                     .clock = header->clock == DWELL_CLOCK_TSC ? "tsc" : "monotonic",
-                     .exit_code = has_status && WIFEXITED(status) ? WEXITSTATUS(status) : UNKNOWN,
-                     .signal = has_status && WIFSIGNALED(status) ? WTERMSIG(status) : UNKNOWN});
+    int first = profile_count(profile, threads);
+    g_autoptr(GPtrArray) edge_contexts = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < recording->threads->len; i++) {
+        const struct recorded_thread *thread =
+            &g_array_index(recording->threads, struct recorded_thread, i);
+        g_ptr_array_add(edge_contexts, thread_import(profile, importer->catalog, thread, setting));
+        processes_read_thread(importer->processes, thread, setting, edge_contexts->pdata[i]);
+        if (thread->creator == NONE)
+            continue;
+        const int *of_creator = edge_contexts->pdata[thread->creator];
+        profile_add_origin(profile,
+                           (struct origin){.thread = first + (int)i,
+                                           .process = NONE,
+                                           .creator = first + thread->creator,
+                                           .context = thread->creator_edge == NONE
+                                                          ? NONE
+                                                          : of_creator[thread->creator_edge]});
+        /* A thread has its creator's name until it takes another. */
+        if (!*profile_thread(profile, first + (int)i)->name)
+            profile_thread(profile, first + (int)i)->name =
+                profile_thread(profile, first + thread->creator)->name;
+    }
 }
 
-static bool import_image(struct importer *importer, const struct image *image, GError **error)
+static bool import_image(struct importer *importer, struct image *image, GError **error)
 {
     g_autoptr(Recording) recording = recording_read(image->path, error);
     if (!recording)
         return false;
-    const struct dwell_header *header = recording->header;
-    struct run *run = profile_run(importer->profile, 0);
+    Profile *profile = importer->profile;
+    const struct dwell_header *header = recording->header, *first = &image_at(importer, 0)->header;
+    struct run *run = profile_run(profile, 0);
+    /* The processes of one host share a clock; hosts share only the time of day. */
+    bool is_local = memcmp(header->host, first->host, sizeof header->host) == 0;
     struct thread_setting setting = {.header = header,
-                                     .process = add_process(importer, image),
-                                     .offset_ns = (int64_t)header->start_unix_ns -
-                                                  run->started_unix_ns - (int64_t)header->start_ns,
+                                     .skips_timeline = importer->options->skips_timeline,
+                                     .offset_ns = is_local ? -(int64_t)first->start_ns
+                                                           : (int64_t)header->start_unix_ns -
+                                                                 run->started_unix_ns -
+                                                                 (int64_t)header->start_ns,
                                      .end_ns = end_of(importer, image)};
+    setting.process = image->process = processes_add(
+        importer->processes, &setting,
+        image->replaced == NONE ? NONE : image_at(importer, image->replaced)->process);
+    int64_t killed_ns = processes_killed_ns(importer->processes, setting.process);
+    if (!setting.end_ns && killed_ns != UNKNOWN)
+        setting.end_ns = (uint64_t)killed_ns - (uint64_t)setting.offset_ns;
+    guint first_event = profile->events->len;
     catalog_use(importer->catalog, recording);
-    for (guint i = 0; i < recording->threads->len; i++)
-        thread_import(importer->profile, importer->catalog,
-                      &g_array_index(recording->threads, struct recorded_thread, i), &setting);
-    note_losses(importer->profile, header);
+    import_threads(importer, recording, &setting);
+    timeline_trim(profile, first_event, header->timeline_cap);
+    run->timeline_shortest_ns =
+        MAX(run->timeline_shortest_ns, (int64_t)(header->shortest_event_ns & INT64_MAX));
+    note_losses(profile, header);
     run->finished &= !image->is_live;
     return true;
+}
+
+static void finish_run(const struct importer *importer)
+{
+    Profile *profile = importer->profile;
+    struct run *run = profile_run(profile, 0);
+    uint32_t flags = 0;
+    uint64_t cap = RUN_TIMELINE_CAP;
+    for (int i = 0; i < (int)importer->images->len; i++) {
+        flags |= image_at(importer, i)->header.flags;
+        cap = MAX(cap, image_at(importer, i)->header.timeline_cap);
+    }
+    processes_finish(importer->processes);
+    timeline_trim(profile, 0, cap);
+    for (int i = 0; i < profile_count(profile, events); i++)
+        run->timeline_calls += !profile_event(profile, i)->wait_kind;
+    for (int i = 0; i < profile_count(profile, threads); i++)
+        run->wall_ns = MAX(run->wall_ns, profile_thread(profile, i)->end_ns);
+    if ((flags & DWELL_HEADER_TRACED) && !(flags & DWELL_HEADER_TRACE_MATCHED))
+        profile_remark(
+            profile,
+            "Nothing was traced: no function that ran has a name that the patterns match.");
+    if (!run->finished)
+        profile_remark(profile, "The run had not finished; this is its profile so far.");
+}
+
+static bool launched_is_recorded(const struct importer *importer)
+{
+    for (int i = 0; i < (int)importer->images->len; i++)
+        if (image_at(importer, i)->header.pid == importer->launch.pid)
+            return true;
+    return false;
 }
 
 static void describe_run(const struct importer *importer, const RecordedRun *recorded)
@@ -170,8 +207,9 @@ static void describe_run(const struct importer *importer, const RecordedRun *rec
     const struct dwell_header *first = &image_at(importer, 0)->header;
     struct run *run = profile_run(profile, 0);
     run->name = profile_keep(profile, recorded->name);
-    run->command = importer->was_launched ? profile_keep(profile, importer->launch.command)
-                                          : command_of(profile, first);
+    run->command = importer->was_launched
+                       ? profile_keep(profile, importer->launch.command)
+                       : processes_command(profile, first->command, sizeof first->command);
     run->started_unix_ns = (int64_t)first->start_unix_ns;
     run->finished = true;
     run->recordings = recorded->files->len;
@@ -185,23 +223,23 @@ static void describe_run(const struct importer *importer, const RecordedRun *rec
     run->minor_faults = importer->was_launched ? launch->minor_faults : UNKNOWN;
 }
 
-static bool import_images(struct importer *importer, const RecordedRun *recorded,
-                          struct progress *progress, GError **error)
+static bool import_images(struct importer *importer, const RecordedRun *recorded, GError **error)
 {
     if (!list_images(importer, recorded, error))
         return false;
     describe_run(importer, recorded);
+    g_autoptr(Processes) processes =
+        processes_new(importer->profile, importer->was_launched ? &importer->launch : NULL,
+                      &image_at(importer, 0)->header, launched_is_recorded(importer));
+    importer->processes = processes;
     for (guint i = 0; i < importer->images->len; i++) {
-        progress_report(progress, "reading recordings", i, importer->images->len);
+        progress_report(importer->options->progress, "reading recordings", i,
+                        importer->images->len);
         if (!import_image(importer, image_at(importer, (int)i), error))
             return false;
     }
-    Profile *profile = importer->profile;
-    struct run *run = profile_run(profile, 0);
-    for (int i = 0; i < profile_count(profile, threads); i++)
-        run->wall_ns = MAX(run->wall_ns, profile_thread(profile, i)->end_ns);
-    if (!run->finished)
-        profile_remark(profile, "The run had not finished; this is its profile so far.");
+    finish_run(importer);
+    const Profile *profile = importer->profile;
     if (!profile_count(profile, threads))
         return fail(
             error,
@@ -210,18 +248,18 @@ static bool import_images(struct importer *importer, const RecordedRun *recorded
     return catalog_finish(importer->catalog, error);
 }
 
-Profile *import_run(const RecordedRun *run, const char *const *search, struct progress *progress,
-                    GError **error)
+Profile *import_run(const RecordedRun *run, const struct import_options *options, GError **error)
 {
     g_autoptr(Profile) profile = profile_new();
-    g_autoptr(Catalog) catalog = catalog_new(profile, search);
+    g_autoptr(Catalog) catalog = catalog_new(profile, options->search);
     g_autoptr(GArray) images = g_array_new(FALSE, FALSE, sizeof(struct image));
-    struct importer importer = {.profile = profile, .catalog = catalog, .images = images};
+    struct importer importer = {
+        .options = options, .profile = profile, .catalog = catalog, .images = images};
     profile_add_run(profile, (struct run){.imported_unix_ns = g_get_real_time() * 1000});
     importer.was_launched = launch_record_read(run->folder, &importer.launch);
     if (!importer.was_launched)
         importer.launch = (struct launch_record){0};
-    bool imported = import_images(&importer, run, progress, error);
+    bool imported = import_images(&importer, run, error);
     g_free(importer.launch.command);
     return imported ? g_steal_pointer(&profile) : NULL;
 }

@@ -5,9 +5,13 @@
 #include "import/capture/runs.h"
 #include "store/profile.h"
 
-/* Reads a run into a profile, whose derived fields are still to be computed. `search` lists
- * folders where binaries may have moved. */
-Profile *import_run(const RecordedRun *run, const char *const *search, struct progress *progress,
-                    GError **error);
+struct import_options {
+    const char *const *search; /* folders where binaries may have moved */
+    struct progress *progress;
+    bool skips_timeline;
+};
+
+/* Reads a run into a profile, whose derived fields are still to be computed. */
+Profile *import_run(const RecordedRun *run, const struct import_options *options, GError **error);
 
 #endif

@@ -4,27 +4,49 @@
 
 #include "import/apportion.h"
 #include "import/attribute.h"
+#include "import/timeline.h"
 
-/* Gives the time between a thread's last record and its process's end to the calls that were
- * open. A thread that was running would have been sampled, so a long silence was a wait. Returns
- * the end of the thread. */
-static uint64_t close_open_calls(Contexts *contexts, const struct recorded_thread *thread,
-                                 const struct thread_setting *setting)
+int thread_top_edge(const struct recorded_thread *thread)
 {
-    int top = contexts->edges[thread->top].tally;
+    const GArray *frames = thread->open_frames;
+    return frames->len ? g_array_index(frames, struct recorded_item, frames->len - 1).edge : 0;
+}
+
+/* What became of the time between a thread's last record and its process's end. */
+struct ending {
+    uint64_t end_ns;
+    int top; /* the edge of the innermost open call */
+    enum dwell_wait_kind wait_kind;
+    uint64_t wait_ns;
+};
+
+/* Gives that time to the calls that were open. A thread that was running would have been sampled,
+ * so a long silence was a wait. */
+static struct ending close_open_calls(Contexts *contexts, const struct recorded_thread *thread,
+                                      const struct thread_setting *setting)
+{
+    const struct dwell_thread_record *record = thread->record;
+    struct ending ending = {.end_ns = record->stamp_ns, .top = thread_top_edge(thread)};
+    int top = contexts->edges[ending.top].tally;
     for (int i = top; i > 0; i = tally_at(contexts->tallies, i)->parent)
         if (tally_at(contexts->tallies, i)->hook != DWELL_HOOK_MCOUNT)
             tally_at(contexts->tallies, i)->flags |= CONTEXT_UNFINISHED;
-    uint64_t stamp_ns = thread->record->stamp_ns, tick_ns = setting->header->tick_ns;
-    if ((thread->record->flags & DWELL_THREAD_ENDED) || setting->end_ns <= stamp_ns)
-        return stamp_ns;
-    uint64_t silence_ns = setting->end_ns - stamp_ns;
-    uint64_t running_ns = silence_ns < 2 * tick_ns ? MIN(silence_ns, tick_ns) : 0;
+    if ((record->flags & DWELL_THREAD_ENDED) || setting->end_ns <= record->stamp_ns)
+        return ending;
+    ending.end_ns = setting->end_ns;
+    if (setting->header->flags & DWELL_HEADER_IN_PAUSE)
+        return ending;
+    bool is_watched = record->awaited && record->awaited < DWELL_WAIT_KINDS;
+    uint64_t silence_ns = MIN(setting->end_ns - record->stamp_ns, (uint64_t)1 << 56),
+             tick_ns = setting->header->tick_ns;
+    uint64_t running_ns = !is_watched && silence_ns < 2 * tick_ns ? MIN(silence_ns, tick_ns) : 0;
     tally_at(contexts->tallies, contexts->edges[thread->owner].tally)->pool_ns +=
         (double)running_ns;
-    times_add(&tally_at(contexts->tallies, top)->costs.self,
-              (struct times){.wait_ns = (int64_t)(silence_ns - running_ns)});
-    return setting->end_ns;
+    ending.wait_kind = is_watched ? record->awaited : DWELL_WAIT_OTHER;
+    ending.wait_ns = silence_ns - running_ns;
+    contexts_add_wait(contexts, (struct tallied_wait){top, ending.wait_kind, record->awaited_lock,
+                                                      1, (int64_t)ending.wait_ns});
+    return ending;
 }
 
 static void count_calls(struct run *run, const Catalog *catalog, const struct tally *tally)
@@ -39,29 +61,61 @@ static void count_calls(struct run *run, const Catalog *catalog, const struct ta
         calls_add(&run->inlined_calls, tally->costs.calls);
 }
 
-/* Returns each tally's index among the profile's contexts. The root's own time becomes a context
- * beside the outermost calls. */
+/* A context is empty if all of its calls came during a pause. */
+static bool *find_nonempty(const GArray *tallies)
+{
+    bool *nonempty = g_new0(bool, tallies->len);
+    for (int i = (int)tallies->len - 1; i >= 0; i--) {
+        const struct tally *tally = tally_at(tallies, i);
+        nonempty[i] |=
+            tally->costs.calls > 0 || tally->costs.self.cpu_ns || tally->costs.self.wait_ns;
+        if (i > 0 && tally->parent > 0)
+            nonempty[tally->parent] |= nonempty[i];
+    }
+    return nonempty;
+}
+
+/* Returns each tally's index among the profile's contexts, or NONE. The root's own time becomes a
+ * context beside the outermost calls. */
 static int *publish_contexts(Profile *profile, const Contexts *contexts, int thread)
 {
+    g_autofree bool *nonempty = find_nonempty(contexts->tallies);
     int *indices = g_new(int, contexts->tallies->len);
     for (int i = 0; i < (int)contexts->tallies->len; i++) {
         const struct tally *tally = tally_at(contexts->tallies, i);
         indices[i] = NONE;
-        if (i == 0 && !tally->costs.self.cpu_ns && !tally->costs.self.wait_ns)
+        if (!nonempty[i])
             continue;
         int entry = i ? tally->entry : catalog_placeholder(contexts->catalog, "[uninstrumented]");
-        struct context context = {.parent = i ? indices[tally->parent] : NONE,
+        struct context context = {.parent = tally->parent > 0 ? indices[tally->parent] : NONE,
                                   .function = catalog_publish(contexts->catalog, entry),
                                   .thread = thread,
                                   .flags = tally->flags,
                                   .costs = tally->costs};
         if (i == 0)
             context.costs.total.error_ns = context.costs.self.error_ns;
-        int index = profile_add_context(profile, context);
-        indices[i] = i ? index : NONE;
+        indices[i] = profile_add_context(profile, context);
         count_calls(profile_run(profile, 0), contexts->catalog, tally);
     }
     return indices;
+}
+
+static void publish_folds_and_waits(Profile *profile, const Contexts *contexts, const int *indices)
+{
+    for (guint i = 0; i < contexts->folds->len; i++) {
+        struct fold fold = g_array_index(contexts->folds, struct fold, i);
+        if (indices[fold.from] != NONE && indices[fold.to] != NONE && fold.calls)
+            profile_add_fold(profile,
+                             (struct fold){indices[fold.from], indices[fold.to], fold.calls});
+    }
+    for (guint i = 0; i < contexts->waits->len; i++) {
+        const struct tallied_wait *wait = &g_array_index(contexts->waits, struct tallied_wait, i);
+        g_autofree char *lock =
+            wait->kind == DWELL_WAIT_LOCK ? catalog_variable(contexts->catalog, wait->lock) : NULL;
+        profile_add_wait(profile,
+                         (struct wait){indices[wait->tally], wait_kind_names[wait->kind],
+                                       profile_keep(profile, lock), wait->count, wait->ns});
+    }
 }
 
 /* The runtime adds up raw samples. Totals are scaled as the samples' self times were. */
@@ -71,8 +125,8 @@ static struct times scale_merged(struct times times, double scale, double tick_n
     return (struct times){llround(ns), times.wait_ns, llround(sqrt(ns * tick_ns))};
 }
 
-static void publish_merged_arcs(Profile *profile, const Contexts *contexts, double sampled_ns,
-                                double tick_ns)
+static void publish_merged_arcs(Profile *profile, const Contexts *contexts, int thread,
+                                double sampled_ns, double tick_ns)
 {
     if (!contexts->merged_arcs->len)
         return;
@@ -86,6 +140,7 @@ static void publish_merged_arcs(Profile *profile, const Contexts *contexts, doub
     for (guint i = 0; i < contexts->merged_arcs->len; i++) {
         struct merged_arc arc = g_array_index(contexts->merged_arcs, struct merged_arc, i);
         arc.caller = arc.caller == NONE ? NONE : catalog_publish(contexts->catalog, arc.caller);
+        arc.thread = thread;
         arc.callee = catalog_publish(contexts->catalog, arc.callee);
         arc.total = scale_merged(arc.total, scale, tick_ns);
         arc.outermost = scale_merged(arc.outermost, scale, tick_ns);
@@ -98,39 +153,55 @@ static void publish_merged_arcs(Profile *profile, const Contexts *contexts, doub
         "as [merged contexts]; counts and arcs are exact, and their times are from samples alone.");
 }
 
-static int64_t on_run_clock(uint64_t ns, const struct thread_setting *setting)
+int64_t thread_run_ns(const struct thread_setting *setting, uint64_t ns)
 {
-    return MAX((int64_t)(ns + (uint64_t)setting->offset_ns), 0);
+    return CLAMP((int64_t)(ns + (uint64_t)setting->offset_ns), 0, (int64_t)1 << 60);
 }
 
-void thread_import(Profile *profile, Catalog *catalog, const struct recorded_thread *recorded,
-                   const struct thread_setting *setting)
+static int publish_thread(Profile *profile, const Contexts *contexts,
+                          const struct dwell_thread_record *record,
+                          const struct thread_setting *setting, uint64_t end_ns, int64_t hooks_ns)
 {
-    const struct dwell_thread_record *record = recorded->record;
-    g_autoptr(Contexts) contexts = contexts_build(catalog, recorded);
-    double merged_ns = 0;
-    g_autoptr(GArray) samples = attribute_samples(contexts, recorded, &merged_ns);
-    uint64_t end_ns = close_open_calls(contexts, recorded, setting);
-    int64_t hooks_ns =
-        apportion(contexts->tallies, samples, setting->header, (double)record->stray_wait_ns);
-
     struct times self = {0};
     for (int i = 0; i < (int)contexts->tallies->len; i++)
         times_add(&self, tally_at(contexts->tallies, i)->costs.self);
     g_autofree char *name = g_strndup(record->name, sizeof record->name);
-    struct thread thread = {.process = setting->process,
-                            .tid = record->tid,
-                            .name = profile_keep(profile, name),
-                            .start_ns = on_run_clock(record->start_ns, setting),
-                            .end_ns = on_run_clock(end_ns, setting),
-                            .cpu_ns = self.cpu_ns,
-                            .wait_ns = self.wait_ns,
-                            .overhead_ns = hooks_ns + (int64_t)record->overhead_ns};
-    g_autofree int *indices =
-        publish_contexts(profile, contexts, profile_add_thread(profile, thread));
-    for (guint i = 0; i < contexts->folds->len; i++) {
-        struct fold fold = g_array_index(contexts->folds, struct fold, i);
-        profile_add_fold(profile, (struct fold){indices[fold.from], indices[fold.to], fold.calls});
-    }
-    publish_merged_arcs(profile, contexts, merged_ns, setting->header->tick_ns);
+    return profile_add_thread(
+        profile, (struct thread){.process = setting->process,
+                                 .tid = record->tid,
+                                 .name = profile_keep(profile, name),
+                                 .start_ns = thread_run_ns(setting, record->start_ns),
+                                 .end_ns = thread_run_ns(setting, end_ns),
+                                 .cpu_ns = self.cpu_ns,
+                                 .wait_ns = self.wait_ns,
+                                 .overhead_ns = hooks_ns + (int64_t)record->overhead_ns});
+}
+
+int *thread_import(Profile *profile, Catalog *catalog, const struct recorded_thread *recorded,
+                   const struct thread_setting *setting)
+{
+    g_autoptr(Contexts) contexts = contexts_build(catalog, recorded);
+    double merged_ns = 0;
+    g_autoptr(GArray) samples = attribute_samples(contexts, recorded, &merged_ns);
+    struct ending ending = close_open_calls(contexts, recorded, setting);
+    int64_t hooks_ns = apportion(contexts->tallies, samples, setting->header,
+                                 (double)recorded->record->stray_wait_ns);
+
+    int thread =
+        publish_thread(profile, contexts, recorded->record, setting, ending.end_ns, hooks_ns);
+    g_autofree int *indices = publish_contexts(profile, contexts, thread);
+    publish_folds_and_waits(profile, contexts, indices);
+    publish_merged_arcs(profile, contexts, thread, merged_ns, setting->header->tick_ns);
+
+    int *edge_contexts = g_new(int, recorded->edges->len);
+    for (guint i = 0; i < recorded->edges->len; i++)
+        edge_contexts[i] =
+            contexts->edges[i].tally == NONE ? NONE : indices[contexts->edges[i].tally];
+    struct dwell_event last_wait = {.start_ns = ending.end_ns - ending.wait_ns,
+                                    .end_ns = ending.end_ns,
+                                    .wait_kind = (uint16_t)ending.wait_kind};
+    if (!setting->skips_timeline)
+        timeline_import(profile, contexts, recorded, setting, edge_contexts, &last_wait);
+    edge_contexts[0] = NONE;
+    return edge_contexts;
 }

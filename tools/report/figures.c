@@ -44,7 +44,19 @@ void page_close(struct page *page)
 
 const char *page_label(const struct page *page, int function)
 {
-    return page->labels->pdata[function];
+    return page->labels ? page->labels->pdata[function]
+                        : profile_function(page->profile, function)->name;
+}
+
+struct table *page_begin_table(const struct page *page)
+{
+    return page->shared_table ? page->shared_table : table_begin(page->out, page->format);
+}
+
+void page_end_table(const struct page *page, struct table *table)
+{
+    if (table != page->shared_table)
+        table_end(table);
 }
 
 void figures_add_columns(struct table *table, const char *const *titles, size_t words)
@@ -57,7 +69,7 @@ void figures_add_columns(struct table *table, const char *const *titles, size_t 
 void figures_add_percent(struct table *table, const struct page *page, int64_t cpu_ns)
 {
     char text[32];
-    g_snprintf(text, sizeof text, "%.1f", totals_percent(cpu_ns, page->overall.time.cpu_ns));
+    g_snprintf(text, sizeof text, "%.1f", totals_percent(cpu_ns, page->overall.leading_ns));
     table_add(table, cell_text(text));
 }
 
@@ -70,7 +82,25 @@ void figures_add_count(struct table *table, int64_t count)
 void figures_add_time(struct table *table, double ns)
 {
     struct amount amount = units_time(ns);
-    table_add(table, cell_text(amount.text));
+    table_add(table, cell_text(ns < 0 ? NULL : amount.text));
+}
+
+void figures_add_duration(struct table *table, const struct page *page, int64_t ns)
+{
+    if (page->format == TABLE_TEXT)
+        figures_add_time(table, (double)ns);
+    else
+        table_add(table, figures_optional(ns));
+}
+
+/* Deep rows state their depth, and are indented no further. */
+void figures_add_indented(struct table *table, int depth, const char *text)
+{
+    enum { DEEPEST_INDENT = 40 };
+    g_autofree char *indented =
+        depth > DEEPEST_INDENT ? g_strdup_printf("%*s(%d) %s", 2 * DEEPEST_INDENT, "", depth, text)
+                               : g_strdup_printf("%*s%s", 2 * depth, "", text);
+    table_add(table, cell_text(indented));
 }
 
 void figures_add_cpu_time(struct table *table, struct times times)

@@ -12,12 +12,18 @@ struct page {
     const Profile *profile;
     struct overall overall;
     GPtrArray *labels;
-    bool shows_waiting; /* in text, only where there is enough to matter */
+    bool shows_waiting;         /* in text, only where there is enough to matter */
+    enum time_kind leading;     /* what stands in the place of CPU time */
+    struct table *shared_table; /* that the parts of a split report go into, for CSV and JSON */
 };
 
 struct page page_open(FILE *out, enum table_format format, const Profile *profile, bool full_names);
 void page_close(struct page *page);
 
+struct table *page_begin_table(const struct page *page);
+void page_end_table(const struct page *page, struct table *table);
+
+/* Short in text. */
 const char *page_label(const struct page *page, int function);
 
 /* Titles ended by null. All but the last `words` are columns of figures. */
@@ -26,10 +32,14 @@ void figures_add_columns(struct table *table, const char *const *titles, size_t 
 /* For text. */
 void figures_add_percent(struct table *table, const struct page *page, int64_t cpu_ns);
 void figures_add_count(struct table *table, int64_t count);
-void figures_add_time(struct table *table, double ns);
+void figures_add_time(struct table *table, double ns); /* blank if it is negative */
+void figures_add_indented(struct table *table, int depth, const char *text);
 
 /* Two cells: the CPU time, and its error where that is worth knowing. */
 void figures_add_cpu_time(struct table *table, struct times times);
+
+/* For any format. */
+void figures_add_duration(struct table *table, const struct page *page, int64_t ns);
 
 /* For CSV and JSON, under the names that the views have. */
 void figures_add_cost_columns(struct table *table);

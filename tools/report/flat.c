@@ -3,7 +3,7 @@
 
 static void write_data(const struct page *page, const GArray *functions)
 {
-    struct table *table = table_begin(page->out, page->format);
+    struct table *table = page_begin_table(page);
     figures_add_columns(
         table, (const char *[]){"function_id", "name", "symbol", "module", "file", "line", NULL},
         0);
@@ -21,7 +21,7 @@ static void write_data(const struct page *page, const GArray *functions)
         table_add(table, figures_optional(function->line));
         figures_add_costs(table, &function->costs);
     }
-    table_end(table);
+    page_end_table(page, table);
 }
 
 static void add_per_call(struct table *table, int64_t ns, int64_t calls)
@@ -34,7 +34,7 @@ static void add_per_call(struct table *table, int64_t ns, int64_t calls)
 
 static void write_text(const struct page *page, const GArray *functions)
 {
-    struct table *table = table_begin(page->out, TABLE_TEXT);
+    struct table *table = page_begin_table(page);
     figures_add_columns(table, (const char *[]){"%", "cum%", "self", "", "total", "", NULL}, 0);
     if (page->shows_waiting)
         table_add_column(table, "waiting", true);
@@ -56,7 +56,7 @@ static void write_text(const struct page *page, const GArray *functions)
         add_per_call(table, costs->total.cpu_ns, costs->calls);
         table_add(table, cell_text(page_label(page, index)));
     }
-    table_end(table);
+    page_end_table(page, table);
 }
 
 void report_flat(const struct page *page, const GArray *functions)

@@ -13,7 +13,7 @@ struct listing {
 static void write_data(const struct page *page, const int *numbers)
 {
     const Profile *profile = page->profile;
-    struct table *table = table_begin(page->out, page->format);
+    struct table *table = page_begin_table(page);
     figures_add_columns(table,
                         (const char *[]){"caller_id", "callee_id", "caller", "callee", "calls",
                                          "total_ns", "total_wait_ns", "self_ns", "total_error_ns",
@@ -34,7 +34,7 @@ static void write_data(const struct page *page, const int *numbers)
         for (size_t j = 0; j < G_N_ELEMENTS(figures); j++)
             table_add(table, figures_optional(figures[j]));
     }
-    table_end(table);
+    page_end_table(page, table);
 }
 
 static void add_name(const struct listing *listing, int function, const char *indent)
@@ -96,7 +96,7 @@ static void add_entry(const struct listing *listing, int function)
 static void write_text(const struct page *page, const GArray *functions, const int *numbers)
 {
     g_autoptr(GArray) graph = graph_build(page->profile);
-    struct listing listing = {page, graph, numbers, table_begin(page->out, TABLE_TEXT)};
+    struct listing listing = {page, graph, numbers, page_begin_table(page)};
     table_add_column(listing.table, "index", false);
     figures_add_columns(listing.table, (const char *[]){"%", "self", "total", "", NULL}, 0);
     if (page->shows_waiting)
@@ -104,7 +104,7 @@ static void write_text(const struct page *page, const GArray *functions, const i
     figures_add_columns(listing.table, (const char *[]){"called", "name", NULL}, 1);
     for (guint i = 0; i < functions->len; i++)
         add_entry(&listing, g_array_index(functions, int, i));
-    table_end(listing.table);
+    page_end_table(page, listing.table);
 }
 
 void report_graph(const struct page *page, const GArray *functions)

@@ -20,11 +20,10 @@ static void write_notes(const struct page *page)
               page->out);
 }
 
-static void write_sums(const struct page *page)
+void report_sums(const struct page *page)
 {
-    const Profile *profile = page->profile;
-    int threads = profile_count(profile, threads), processes = profile_count(profile, processes);
-    int64_t calls = profile_run(profile, 0)->calls;
+    int threads = page->overall.threads, processes = page->overall.processes;
+    int64_t calls = page->overall.calls;
     fprintf(page->out, "%s CPU time and %s waiting in %s call%s",
             units_time((double)page->overall.time.cpu_ns).text,
             units_time((double)page->overall.time.wait_ns).text, units_count(calls).text,
@@ -46,7 +45,10 @@ void report_heading(const struct page *page)
         start ? g_date_time_format(start, "%F %T") : g_strdup("an unknown time");
     fprintf(page->out, "Profile of %s, started %s, %s wall time\n", run->command, date,
             units_time((double)run->wall_ns).text);
-    write_sums(page);
+    report_sums(page);
+    if (page->leading != TIME_CPU)
+        fprintf(page->out, "Self and total times are %s.\n",
+                page->leading == TIME_WAIT ? "waiting" : "CPU time and waiting together");
     write_notes(page);
 }
 
@@ -82,7 +84,7 @@ static void write_advice(const struct page *page)
 void report_summary(const struct page *page)
 {
     write_resources(page);
-    write_sums(page);
+    report_sums(page);
     fputc('\n', page->out);
     g_autofree bool *chosen = filter_choose(page->profile, &(struct patterns){0});
     g_autoptr(GArray) hottest = ranking_of(page->profile, chosen, RANK_SELF, HOTTEST);
@@ -103,7 +105,7 @@ static void write_run_json(const struct page *page)
     table_add(table, cell_text(run->command));
     const int64_t figures[] = {run->started_unix_ns,      run->wall_ns,
                                page->overall.time.cpu_ns, page->overall.time.wait_ns,
-                               page->overall.overhead_ns, run->calls};
+                               page->overall.overhead_ns, page->overall.calls};
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
         table_add(table, cell_integer(figures[i]));
     table_end(table);

@@ -8,6 +8,9 @@
 /* Text: what ran, how its time adds up, and what the reader should know. */
 void report_heading(const struct page *page);
 
+/* Text: only how the time adds up. */
+void report_sums(const struct page *page);
+
 /* Text: what `time` would say, the hottest functions, and what dwell cost. */
 void report_summary(const struct page *page);
 
@@ -17,6 +20,18 @@ void report_flat(const struct page *page, const GArray *functions);
 void report_graph(const struct page *page, const GArray *functions);
 
 void report_tree(const struct page *page, const struct tree *tree, bool bottom_up);
+
+void report_latency(const struct page *page, const GArray *functions);
+
+/* `top` limits the functions or the locks, unless it is zero. */
+void report_waits(const struct page *page, const bool *chosen, guint top);
+void report_locks(const struct page *page, const bool *chosen, guint top);
+
+/* The profile's events, each indented or else with its whole stack. */
+void report_events(const struct page *page, bool with_paths);
+
+/* The arguments tell which threads and processes to show. */
+void report_tasks(const struct page *page, const bool *threads, const bool *processes);
 
 /* One JSON object with the run, its notes, the flat profile and the arcs. */
 void report_whole_json(const struct page *page, const GArray *flat, const GArray *graph);

@@ -1,11 +1,8 @@
 #include "report/report.h"
 
-/* Deeper rows state their depth, and are indented no further. */
-enum { DEEPEST_INDENT = 40 };
-
 static void write_data(const struct page *page, const struct tree *tree)
 {
-    struct table *table = table_begin(page->out, page->format);
+    struct table *table = page_begin_table(page);
     figures_add_columns(
         table, (const char *[]){"id", "parent_id", "depth", "function_id", "name", NULL}, 0);
     figures_add_cost_columns(table);
@@ -22,26 +19,22 @@ static void write_data(const struct page *page, const struct tree *tree)
         figures_add_costs(table, &row->costs);
         g_array_append_val(path, id);
     }
-    table_end(table);
+    page_end_table(page, table);
 }
 
 static void add_name(struct table *table, const struct page *page, const struct tree_row *row)
 {
-    g_autoptr(GString) name = g_string_new(NULL);
-    g_string_printf(name, "%*s", 2 * MIN(row->depth, DEEPEST_INDENT), "");
-    if (row->depth > DEEPEST_INDENT)
-        g_string_append_printf(name, "(%d) ", row->depth);
-    g_string_append(name, page_label(page, row->function));
+    g_autoptr(GString) name = g_string_new(page_label(page, row->function));
     if (row->is_recursive)
         g_string_append(name, " <recursive>");
     if (row->flags & CONTEXT_UNFINISHED)
         g_string_append(name, " <unfinished>");
-    table_add(table, cell_text(name->str));
+    figures_add_indented(table, row->depth, name->str);
 }
 
 static void write_text(const struct page *page, const struct tree *tree, bool bottom_up)
 {
-    struct table *table = table_begin(page->out, TABLE_TEXT);
+    struct table *table = page_begin_table(page);
     figures_add_columns(table,
                         (const char *[]){"%", bottom_up ? "self" : "total", "",
                                          bottom_up ? "total" : "self", "", NULL},
@@ -61,7 +54,7 @@ static void write_text(const struct page *page, const struct tree *tree, bool bo
         figures_add_count(table, row->costs.calls);
         add_name(table, page, row);
     }
-    table_end(table);
+    page_end_table(page, table);
     if (tree->left_out)
         fprintf(page->out, "\n%u branch%s left out by --min, --depth or --top.\n", tree->left_out,
                 tree->left_out == 1 ? " is" : "es are");

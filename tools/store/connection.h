@@ -4,7 +4,7 @@
 
 #include <sqlite3.h>
 
-#include "base/error.h"
+#include "store/store.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close_v2)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
@@ -14,6 +14,8 @@ bool connection_is_ours(const char *path);
 
 /* Opens a dwell database of this version, for reading. */
 sqlite3 *connection_open(const char *path, GError **error);
+
+bool events_write(sqlite3 *database, const Profile *profile, struct progress *progress);
 
 /* Is false. */
 bool connection_fail_damaged(const char *path, const char *cause, GError **error);

@@ -4,13 +4,20 @@
 
 #include "base/text.h"
 
+const char *const wait_kind_names[DWELL_WAIT_KINDS] = {
+    [DWELL_WAIT_OTHER] = "other", [DWELL_WAIT_CPU] = "cpu",
+    [DWELL_WAIT_LOCK] = "lock",   [DWELL_WAIT_CONDITION] = "condition",
+    [DWELL_WAIT_JOIN] = "join",   [DWELL_WAIT_SLEEP] = "sleep",
+    [DWELL_WAIT_IO] = "io",       [DWELL_WAIT_CHILD] = "child",
+};
+
 Profile *profile_new(void)
 {
     Profile *profile = g_new(Profile, 1);
 #define X(row, table) profile->table = g_array_new(FALSE, TRUE, sizeof(struct row));
     PROFILE_TABLES(X)
 #undef X
-    profile->strings = g_string_chunk_new(65536);
+    profile->strings = g_string_chunk_new(4096);
     return profile;
 }
 
@@ -21,6 +28,20 @@ void profile_free(Profile *profile)
 #undef X
     g_string_chunk_free(profile->strings);
     g_free(profile);
+}
+
+char *profile_path(const Profile *profile, int context, const GPtrArray *names)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    for (; context != NONE; context = profile_context(profile, context)->parent) {
+        int function = profile_context(profile, context)->function;
+        g_ptr_array_add(parts, names ? names->pdata[function]
+                                     : (char *)profile_function(profile, function)->name);
+    }
+    GString *path = g_string_new(NULL);
+    for (guint i = parts->len; i--;)
+        g_string_append(g_string_append(path, parts->pdata[i]), i ? ";" : "");
+    return g_string_free(path, FALSE);
 }
 
 const char *profile_keep(Profile *profile, const char *text)

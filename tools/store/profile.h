@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/pair_map.h"
+#include "dwell_recording.h"
 
 /* For a number that is not known. */
 #define UNKNOWN (-1)
@@ -44,6 +45,9 @@ struct run {
     int64_t inlined_calls;
     int64_t hand_picked_calls; /* with dearer hooks than `dwell compile` would have chosen */
     int64_t calls;
+    /* Timed calls and waits that were shorter were dropped from the timeline. */
+    int64_t timeline_shortest_ns;
+    int64_t timeline_calls;
 };
 
 struct process {
@@ -51,7 +55,9 @@ struct process {
     const char *host;
     int64_t pid;
     const char *command;
-    const char *clock;
+    const char *clock; /* null for a process that has no recording */
+    int64_t start_ns;  /* from the start of the run */
+    int64_t end_ns;
     int64_t exit_code;
     int64_t signal;
 };
@@ -73,13 +79,23 @@ struct module {
     const char *build_id;
 };
 
+/* The wall time of a function's timed calls. */
+struct latency {
+    int64_t timed_calls;
+    int64_t min_ns; /* these are UNKNOWN without timed calls */
+    int64_t median_ns;
+    int64_t p99_ns;
+    int64_t max_ns;
+};
+
 struct function {
     const char *name;
     const char *symbol;
     int module;
     const char *file;
     int64_t line;
-    struct costs costs; /* derived */
+    struct costs costs;     /* derived */
+    struct latency latency; /* derived */
 };
 
 enum context_flag {
@@ -106,6 +122,7 @@ struct fold {
 
 /* Calls past the cap on contexts. */
 struct merged_arc {
+    int thread;
     int caller;
     int callee;
     int64_t calls;
@@ -120,6 +137,51 @@ struct arc {
     int64_t calls;
     struct times self; /* of the callee, when called from here */
     struct times total;
+};
+
+/* Where a thread or a process was started. One of the two is NONE. */
+struct origin {
+    int thread;
+    int process;
+    int creator; /* a thread */
+    int context;
+};
+
+/* A context's waiting for one thing. */
+struct wait {
+    int context;
+    const char *kind;
+    const char *lock; /* its variable or address; null for other kinds */
+    int64_t count;
+    int64_t ns;
+};
+
+/* Timed calls of about one length. */
+struct durations {
+    int thread;
+    int function;
+    int64_t count; /* zero for an untimed call that was seen to be long */
+    int64_t shortest_ns;
+    int64_t longest_ns;
+};
+
+/* A call or a wait in the timeline. */
+struct event {
+    int64_t start_ns;
+    int64_t end_ns;
+    int context;
+    unsigned depth : 24;
+    unsigned wait_kind : 6; /* an index into wait_kind_names; zero for a call */
+    unsigned is_estimate : 1;
+    unsigned is_traced : 1;
+};
+
+/* By enum dwell_wait_kind. */
+extern const char *const wait_kind_names[DWELL_WAIT_KINDS];
+
+/* A thread of a part of a run. A profile with no members is of all its threads. Never stored. */
+struct member {
+    int thread;
 };
 
 /* Something that readers of the profile should know. */
@@ -137,6 +199,11 @@ struct note {
     X(fold, folds)             \
     X(merged_arc, merged_arcs) \
     X(arc, arcs)               \
+    X(origin, origins)         \
+    X(wait, waits)             \
+    X(durations, durations)    \
+    X(event, events)           \
+    X(member, members)         \
     X(note, notes)
 
 typedef struct profile {
@@ -165,6 +232,9 @@ PROFILE_TABLES(X)
 Profile *profile_new(void);
 void profile_free(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
+
+/* "main;solve;saxpy", from `names` by function, or else from the functions' own. */
+char *profile_path(const Profile *profile, int context, const GPtrArray *names);
 
 /* A printable copy that lives as long as the profile. Null stays null. */
 const char *profile_keep(Profile *profile, const char *text);

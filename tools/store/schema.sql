@@ -19,16 +19,20 @@ CREATE TABLE run_rows (
     entry_only_calls INTEGER NOT NULL,
     inlined_calls INTEGER NOT NULL,
     hand_picked_calls INTEGER NOT NULL,
-    calls INTEGER NOT NULL
+    calls INTEGER NOT NULL,
+    timeline_shortest_ns INTEGER NOT NULL,
+    timeline_calls INTEGER NOT NULL
 );
 
 CREATE TABLE process_rows (
     id INTEGER PRIMARY KEY,
     parent_id INTEGER REFERENCES process_rows,
     host TEXT NOT NULL,
-    pid INTEGER NOT NULL,
+    pid INTEGER,
     command TEXT NOT NULL,
-    clock TEXT NOT NULL,
+    clock TEXT,
+    start_ns INTEGER NOT NULL,
+    end_ns INTEGER,
     exit_code INTEGER,
     signal INTEGER
 );
@@ -66,7 +70,12 @@ CREATE TABLE function_rows (
     self_error_ns INTEGER NOT NULL,
     total_ns INTEGER NOT NULL,
     total_wait_ns INTEGER NOT NULL,
-    total_error_ns INTEGER NOT NULL
+    total_error_ns INTEGER NOT NULL,
+    timed_calls INTEGER,
+    min_ns INTEGER,
+    median_ns INTEGER,
+    p99_ns INTEGER,
+    max_ns INTEGER
 );
 
 CREATE TABLE context_rows (
@@ -94,6 +103,7 @@ CREATE TABLE fold_rows (
 
 CREATE TABLE merged_arc_rows (
     id INTEGER PRIMARY KEY,
+    thread_id INTEGER NOT NULL REFERENCES thread_rows,
     caller_id INTEGER REFERENCES function_rows,
     callee_id INTEGER NOT NULL REFERENCES function_rows,
     calls INTEGER,
@@ -118,6 +128,49 @@ CREATE TABLE arc_rows (
     total_error_ns INTEGER NOT NULL
 );
 
+CREATE TABLE origin_rows (
+    id INTEGER PRIMARY KEY,
+    thread_id INTEGER UNIQUE REFERENCES thread_rows,
+    process_id INTEGER UNIQUE REFERENCES process_rows,
+    creator_id INTEGER NOT NULL REFERENCES thread_rows,
+    context_id INTEGER REFERENCES context_rows
+);
+
+CREATE TABLE wait_rows (
+    id INTEGER PRIMARY KEY,
+    context_id INTEGER NOT NULL REFERENCES context_rows,
+    kind TEXT NOT NULL,
+    lock TEXT,
+    count INTEGER NOT NULL,
+    ns INTEGER NOT NULL
+);
+
+CREATE TABLE durations_rows (
+    id INTEGER PRIMARY KEY,
+    thread_id INTEGER NOT NULL REFERENCES thread_rows,
+    function_id INTEGER NOT NULL REFERENCES function_rows,
+    count INTEGER NOT NULL,
+    shortest_ns INTEGER NOT NULL,
+    longest_ns INTEGER NOT NULL
+);
+
+-- store/events.c writes and reads these three. Events are kept by class of length and then by
+-- start, so that those which overlap a window lie in one short range of each class.
+CREATE TABLE event_classes (class INTEGER PRIMARY KEY, longest_ns INTEGER NOT NULL);
+
+CREATE TABLE wait_kinds (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
+
+CREATE TABLE event_rows (
+    class INTEGER NOT NULL REFERENCES event_classes,
+    start_ns INTEGER NOT NULL,
+    id INTEGER NOT NULL,
+    duration_ns INTEGER NOT NULL,
+    context_id INTEGER NOT NULL REFERENCES context_rows,
+    depth INTEGER NOT NULL,
+    kind INTEGER NOT NULL, -- 0 for a call, -1 for an estimated one, or a wait's kind
+    PRIMARY KEY (class, start_ns, id)
+) WITHOUT ROWID;
+
 CREATE TABLE note_rows (
     id INTEGER PRIMARY KEY,
     text TEXT NOT NULL
@@ -128,7 +181,8 @@ SELECT f.id AS function_id, f.name, f.symbol, m.name AS module, f.file, f.line, 
        f.self_ns, f.total_ns,
        CAST(round(f.self_ns * (r.counter_hz / 1e9)) AS INTEGER) AS self_cycles,
        CAST(round(f.total_ns * (r.counter_hz / 1e9)) AS INTEGER) AS total_cycles,
-       f.self_wait_ns, f.total_wait_ns, f.self_error_ns, f.total_error_ns
+       f.self_wait_ns, f.total_wait_ns, f.self_error_ns, f.total_error_ns,
+       f.timed_calls, f.min_ns, f.median_ns, f.p99_ns, f.max_ns
 FROM function_rows AS f
 JOIN run_rows AS r
 LEFT JOIN module_rows AS m ON m.id = f.module_id;
@@ -157,15 +211,44 @@ SELECT c.id, c.parent_id, c.function_id, c.thread_id,
 FROM context_rows AS c
 JOIN function_rows AS f ON f.id = c.function_id;
 
+CREATE VIEW timeline AS
+SELECT c.thread_id, c.id AS stack_id, CASE WHEN e.kind > 0 THEN 'wait' ELSE 'call' END AS kind,
+       coalesce(w.name, f.name) AS name, e.depth, e.start_ns, e.start_ns + e.duration_ns AS end_ns,
+       e.id, e.kind < 0 AS estimated, k.longest_ns
+FROM event_classes AS k
+CROSS JOIN event_rows AS e ON e.class = k.class
+CROSS JOIN context_rows AS c ON c.id = e.context_id
+CROSS JOIN function_rows AS f ON f.id = c.function_id
+LEFT JOIN wait_kinds AS w ON w.id = e.kind;
+
+CREATE VIEW waits AS
+SELECT c.thread_id, c.id AS stack_id, c.function_id, f.name, w.kind, w.lock, w.count,
+       w.ns AS wait_ns
+FROM wait_rows AS w
+JOIN context_rows AS c ON c.id = w.context_id
+JOIN function_rows AS f ON f.id = c.function_id;
+
 CREATE VIEW threads AS
-SELECT id, process_id, name, start_ns, end_ns, cpu_ns, wait_ns, overhead_ns, tid FROM thread_rows;
+SELECT t.id, t.process_id, t.name, coalesce(o.creator_id, p.creator_id) AS creator_id,
+       (SELECT path FROM stacks WHERE id = coalesce(o.context_id, p.context_id)) AS creator_path,
+       t.start_ns, t.end_ns, t.cpu_ns, t.wait_ns, t.overhead_ns, t.tid
+FROM thread_rows AS t
+JOIN process_rows AS own ON own.id = t.process_id
+LEFT JOIN origin_rows AS o ON o.thread_id = t.id
+LEFT JOIN origin_rows AS p ON p.process_id = t.process_id AND t.tid = own.pid;
 
 CREATE VIEW processes AS
-SELECT id, parent_id, host, pid, command, exit_code, signal, clock FROM process_rows;
+SELECT p.id, p.parent_id, p.host, p.pid, NULL AS rank, p.command, p.exit_code, p.signal,
+       o.creator_id, (SELECT path FROM stacks WHERE id = o.context_id) AS creator_path,
+       p.start_ns, p.end_ns, t.cpu_ns, t.wait_ns, p.clock
+FROM process_rows AS p
+LEFT JOIN origin_rows AS o ON o.process_id = p.id
+LEFT JOIN (SELECT process_id, sum(cpu_ns) AS cpu_ns, sum(wait_ns) AS wait_ns
+           FROM thread_rows GROUP BY process_id) AS t ON t.process_id = p.id;
 
 CREATE VIEW run AS
 SELECT name, command, started_unix_ns, finished, wall_ns, user_ns, system_ns, peak_bytes,
-       major_faults, minor_faults, counter_hz
+       major_faults, minor_faults, counter_hz, calls, timeline_calls, timeline_shortest_ns
 FROM run_rows;
 
 CREATE VIEW notes AS SELECT text FROM note_rows;

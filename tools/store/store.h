@@ -9,11 +9,24 @@
 
 enum store_depth {
     STORE_RUN,     /* only the row that describes the run */
-    STORE_SUMMARY, /* all but the contexts, folds and merged arcs */
-    STORE_WHOLE,
+    STORE_SUMMARY, /* enough for a flat profile and a call graph */
+    STORE_WHOLE,   /* all but the events */
 };
 
 Profile *store_read(const char *path, enum store_depth depth, GError **error);
+
+struct event_query {
+    /* Events that overlap this window. */
+    int64_t from_ns;
+    int64_t to_ns;
+    const bool *contexts; /* for each, whether its events are wanted */
+    guint slowest;        /* if not zero, only that many calls, the longest first */
+};
+
+/* Replaces the events of a whole profile that was read from `path`. They come by thread, and then
+ * in time order. */
+bool store_read_events(const char *path, Profile *profile, const struct event_query *query,
+                       GError **error);
 
 /* Fails if writing to `path` could not work, or would replace something that is no database. */
 bool store_check_destination(const char *path, GError **error);

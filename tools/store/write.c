@@ -62,7 +62,8 @@ static bool fill(sqlite3 *database, const Profile *profile, struct progress *pro
     for (const struct stored_table *table = stored_tables; table->name; table++)
         if (!write_table(database, profile, table, progress))
             return false;
-    return sqlite3_exec(database, "COMMIT", NULL, NULL, NULL) == SQLITE_OK;
+    return events_write(database, profile, progress) &&
+           sqlite3_exec(database, "COMMIT", NULL, NULL, NULL) == SQLITE_OK;
 }
 
 /* The database is built in memory, so that an interrupted import leaves no file behind. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "dwell_inline.h"
+#include "dwell_watched.h"
 #include "toolchain/invocation.h"
 
 enum family { FAMILY_UNKNOWN, FAMILY_GCC, FAMILY_CLANG };
@@ -82,22 +83,39 @@ static void add_linker_words(GStrvBuilder *builder, const char *const *words)
 
 #define ADD_FOR_LINKER(builder, ...) add_linker_words(builder, (const char *[]){__VA_ARGS__, NULL})
 
-/* An executable gets the runtime itself, and exports it to its libraries. */
-static void add_runtime(GStrvBuilder *builder, enum product product,
+static void add_shared_runtime(GStrvBuilder *builder, const Installation *installation)
+{
+    g_autofree char *runtime = g_build_filename(installation->libraries, "libdwell.so", NULL);
+    ADD_FOR_LINKER(builder, "--push-state", "--no-as-needed", runtime, "--pop-state", "-rpath",
+                   installation->libraries);
+}
+
+static void add_archive(GStrvBuilder *builder, const Installation *installation, const char *name)
+{
+    g_autofree char *archive = g_build_filename(installation->libraries, name, NULL);
+    ADD_FOR_LINKER(builder, "--push-state", "--whole-archive", archive, "--pop-state");
+}
+
+/* An executable gets the runtime itself, provided that it can export it to its libraries. */
+static void add_runtime(GStrvBuilder *builder, const struct invocation *invocation,
                         const Installation *installation)
 {
-    bool is_library = product == PRODUCT_SHARED_LIBRARY;
-    g_autofree char *runtime = g_build_filename(
-        installation->libraries,
-        is_library ? INSTALLATION_SHARED_RUNTIME : INSTALLATION_STATIC_RUNTIME, NULL);
+    if (invocation->product == PRODUCT_SHARED_LIBRARY ||
+        (invocation->hides_symbols && !invocation->is_static)) {
+        add_shared_runtime(builder, installation);
+        return;
+    }
+    add_archive(builder, installation, "libdwell.a");
+    if (invocation->is_static) {
+#define WRAP(name, _) ",--wrap=" #name
+        ADD(builder, "-Wl" DWELL_WATCHED(WRAP));
+        add_archive(builder, installation, "libdwell-static.a");
+    } else if (!invocation->has_interceptors) {
+        add_archive(builder, installation, "libdwell-dynamic.a");
+    }
     g_autofree char *exports =
         g_strconcat("--dynamic-list=", installation->helpers, "/exports.list", NULL);
-    if (is_library)
-        ADD_FOR_LINKER(builder, "--push-state", "--no-as-needed", runtime, "--pop-state", "-rpath",
-                       installation->libraries);
-    else
-        ADD_FOR_LINKER(builder, "--push-state", "--whole-archive", runtime, "--pop-state", exports,
-                       "-lpthread");
+    ADD_FOR_LINKER(builder, exports, "-lpthread", "-ldl");
 }
 
 static bool is_launcher(const char *word)
@@ -127,6 +145,7 @@ GStrv compiler_instrument(const char *const *command, bool all_calls,
     /* The user's own -g options come later, and so win. */
     ADD(builder, *command, "-g");
     add_words(builder, command + 1);
+    ADD(builder, "-idirafter", installation->headers);
     if (family == FAMILY_CLANG)
         ADD(builder, "-Qunused-arguments");
     bool chooses = !all_calls && !invocation.names_hooks;
@@ -137,7 +156,7 @@ GStrv compiler_instrument(const char *const *command, bool all_calls,
     else if (chooses)
         add_gcc_hooks(builder, &invocation, installation);
     if (invocation.product != PRODUCT_OBJECTS)
-        add_runtime(builder, invocation.product, installation);
+        add_runtime(builder, &invocation, installation);
     if (invocation.product != PRODUCT_OBJECTS && chooses)
         ADD_FOR_LINKER(builder, "--defsym=" DWELL_CHOSEN_HOOKS_MARK "=1");
     return g_strv_builder_end(builder);

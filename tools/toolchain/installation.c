@@ -6,7 +6,9 @@
 static const struct {
     const char *libraries;
     const char *helpers;
-} layouts[] = {{DWELL_BIN_TO_LIB, DWELL_BIN_TO_HELPERS}, {"../runtime", "."}};
+    const char *headers;
+} layouts[] = {{DWELL_BIN_TO_LIB, DWELL_BIN_TO_HELPERS, DWELL_BIN_TO_HEADERS},
+               {"../runtime", ".", "."}};
 
 static bool has_file(const char *folder, const char *name)
 {
@@ -24,6 +26,7 @@ Installation *installation_find(GError **error)
         g_autoptr(Installation) installation = g_new(Installation, 1);
         installation->libraries = g_canonicalize_filename(layouts[i].libraries, folder);
         installation->helpers = g_canonicalize_filename(layouts[i].helpers, folder);
+        installation->headers = g_canonicalize_filename(layouts[i].headers, folder);
         if (has_file(installation->libraries, INSTALLATION_SHARED_RUNTIME) &&
             has_file(installation->helpers, "dwell-expand"))
             return g_steal_pointer(&installation);
@@ -39,5 +42,6 @@ void installation_free(Installation *installation)
 {
     g_free(installation->libraries);
     g_free(installation->helpers);
+    g_free(installation->headers);
     g_free(installation);
 }

@@ -6,6 +6,7 @@
 
 typedef struct installation {
     char *libraries; /* the folder of libdwell */
+    char *headers;   /* of dwell.h */
     char *helpers;   /* the folder of what compilers are given */
 } Installation;
 
@@ -14,6 +15,5 @@ void installation_free(Installation *installation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Installation, installation_free)
 
 #define INSTALLATION_SHARED_RUNTIME "libdwell.so.0"
-#define INSTALLATION_STATIC_RUNTIME "libdwell.a"
 
 #endif

@@ -67,6 +67,8 @@ static void read_word(struct reading *reading, const char *word)
     g_autofree char *option = g_steal_pointer(&reading->awaiting);
     if (g_strcmp0(option, "-x") == 0 || (!option && g_str_has_prefix(word, "-x") && word[2]))
         reading->takes_headers = g_str_has_suffix(word, "-header");
+    reading->invocation.hides_symbols |=
+        strstr(word, "-version-script") || strstr(word, "-exclude-libs");
     if (option)
         return;
     if (g_strv_contains(takes_value, word))
@@ -74,7 +76,14 @@ static void read_word(struct reading *reading, const char *word)
     else if (*word != '-' || !word[1] || g_str_has_prefix(word, "-l"))
         read_input(reading, word);
     reading->stops |= g_strv_contains(stops_before_link, word);
-    reading->is_shared |= strcmp(word, "-shared") == 0;
+    /* The driver takes these with one dash or with two. */
+    const char *name = word + g_str_has_prefix(word, "--");
+    reading->is_shared |= strcmp(name, "-shared") == 0;
+    reading->invocation.is_static |=
+        strcmp(name, "-static") == 0 || strcmp(name, "-static-pie") == 0;
+    if (g_str_has_prefix(word, "-fsanitize="))
+        reading->invocation.has_interceptors |=
+            g_regex_match_simple("address|thread|memory|leak", word, G_REGEX_RAW, 0);
     reading->invocation.names_hooks |= strcmp(word, "-finstrument-functions") == 0 ||
                                        strcmp(word, "-finstrument-functions-after-inlining") == 0;
     reading->invocation.reserves_registers |= g_strv_contains(register_options, word);

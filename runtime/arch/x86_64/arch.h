@@ -12,6 +12,7 @@
 
 #define DWELL_ARCH_PAGE_SIZE 4096
 #define DWELL_ARCH_CLOCK DWELL_CLOCK_TSC
+#define DWELL_ARCH_FIRST_GLIBC "GLIBC_2.2.5"
 #define DWELL_ARCH_VDSO_CLOCK "__vdso_clock_gettime"
 /* A call with two arguments; no linkage-table stub is longer. */
 #define DWELL_ARCH_HOOK_SITE_SIZE 17

@@ -19,12 +19,26 @@ struct recorded_sample {
     int owner;
 };
 
+/* An event, a bucket of durations, a child or an open frame, with the edge that it names. */
+struct recorded_item {
+    const void *record;
+    uint64_t address; /* in the process */
+    int edge;
+};
+
 struct recorded_thread {
     const struct dwell_thread_record *record;
     GArray *edges;   /* the root, then the other nodes, parents first; then the other edges */
     GArray *samples; /* struct recorded_sample */
-    int owner;       /* the edge of the innermost timed call at the end */
-    int top;         /* the edge of the innermost open call at the end, or the root */
+    /* Arrays of struct recorded_item. */
+    GArray *events;
+    GArray *durations;
+    GArray *children;
+    GArray *open_frames; /* the outermost first */
+    GPtrArray *trace;    /* struct dwell_chunk */
+    int creator;         /* an earlier thread, or NONE */
+    int creator_edge;
+    int owner; /* the edge of the innermost timed call at the end */
 };
 
 typedef struct recording {

@@ -117,36 +117,85 @@ static void gather_samples(struct gathering *gathering, const struct dwell_chunk
                                          .owner = edge_index(gathering, records[i].owner_address)};
         if (sample.edge != NONE && sample.base != NONE && sample.owner != NONE &&
             !is_merged(gathering, sample.base) && !is_merged(gathering, sample.owner) &&
+            records[i].wait_kind < DWELL_WAIT_KINDS &&
             (records[i].cpu_ns | records[i].wait_ns) < LARGEST_AMOUNT)
             g_array_append_val(gathering->thread.samples, sample);
     }
 }
 
-/* The innermost open call that is not merged. */
-static int find_top(const struct gathering *gathering, size_t most_steps)
+static void add_item(const struct gathering *gathering, GArray *items, const void *record,
+                     uint64_t address, uint64_t edge_address)
 {
-    int top = 0;
+    struct recorded_item item = {record, address, edge_index(gathering, edge_address)};
+    if (item.edge != NONE && !is_merged(gathering, item.edge))
+        g_array_append_val(items, item);
+}
+
+/* `edge_offset` is where in each record its edge is. */
+static void gather_items(const struct gathering *gathering, GArray *items,
+                         const struct dwell_chunk *chunk, size_t size, size_t edge_offset)
+{
+    for (size_t i = 0; i < chunk_record_count(chunk, size); i++) {
+        const char *record = (const char *)(chunk + 1) + i * size;
+        add_item(gathering, items, record, chunk->address + sizeof *chunk + i * size,
+                 G_STRUCT_MEMBER(uint64_t, record, edge_offset));
+    }
+}
+
+#define GATHER_ITEMS(gathering, array, chunk, type)                                \
+    gather_items(gathering, (gathering)->thread.array, chunk, sizeof(struct type), \
+                 offsetof(struct type, edge))
+
+static void gather_open_frames(const struct gathering *gathering, size_t most_steps)
+{
     uint64_t address = gathering->thread.record->frames_address + sizeof(struct dwell_frame);
     while (most_steps--) {
         const struct dwell_frame *frame = chunks_follow(
             gathering->chunks, address, DWELL_CHUNK_FRAMES, gathering->address, sizeof *frame);
         if (!frame || !frame->position)
             break;
-        int edge = edge_index(gathering, frame->edge_address);
         if (frame->position == DWELL_FRAME_BOUNDARY)
             address = frame->link_address;
-        else if (edge != NONE && !is_merged(gathering, edge))
-            top = edge;
+        else
+            add_item(gathering, gathering->thread.open_frames, frame, address, frame->edge_address);
         address += sizeof *frame;
     }
-    return top;
+}
+
+static void gather_others(struct gathering *gathering, const GPtrArray *own_chunks)
+{
+    size_t places = 0;
+    for (guint i = 0; i < own_chunks->len; i++) {
+        struct dwell_chunk *chunk = own_chunks->pdata[i];
+        if (chunk->kind == DWELL_CHUNK_SAMPLES)
+            gather_samples(gathering, chunk);
+        else if (chunk->kind == DWELL_CHUNK_EVENTS)
+            GATHER_ITEMS(gathering, events, chunk, dwell_event);
+        else if (chunk->kind == DWELL_CHUNK_DURATIONS)
+            GATHER_ITEMS(gathering, durations, chunk, dwell_durations);
+        else if (chunk->kind == DWELL_CHUNK_CHILDREN)
+            GATHER_ITEMS(gathering, children, chunk, dwell_child);
+        else if (chunk->kind == DWELL_CHUNK_TRACE)
+            g_ptr_array_add(gathering->thread.trace, chunk);
+        else if (chunk->kind == DWELL_CHUNK_FRAMES)
+            places += chunk_record_count(chunk, sizeof(struct dwell_frame));
+    }
+    gather_open_frames(gathering, places);
 }
 
 static void clear_thread(gpointer data)
 {
     struct recorded_thread *thread = data;
-    g_array_unref(thread->edges);
-    g_array_unref(thread->samples);
+    GArray *arrays[] = {thread->edges,     thread->samples,  thread->events,
+                        thread->durations, thread->children, thread->open_frames};
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+        g_array_unref(arrays[i]);
+    g_ptr_array_unref(thread->trace);
+}
+
+static GArray *new_items(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(struct recorded_item));
 }
 
 static bool gather_thread(struct gathering *gathering, const struct dwell_chunk *chunk,
@@ -164,19 +213,16 @@ static bool gather_thread(struct gathering *gathering, const struct dwell_chunk 
     thread->record = record;
     thread->edges = g_array_new(FALSE, FALSE, sizeof(struct recorded_edge));
     thread->samples = g_array_new(FALSE, FALSE, sizeof(struct recorded_sample));
+    thread->events = new_items();
+    thread->durations = new_items();
+    thread->children = new_items();
+    thread->open_frames = new_items();
+    thread->trace = g_ptr_array_new();
     add_edge(gathering, root, NONE, 0);
     gather_edges(gathering, own_chunks);
-    size_t places = 0;
-    for (guint i = 0; i < own_chunks->len; i++) {
-        const struct dwell_chunk *own = own_chunks->pdata[i];
-        if (own->kind == DWELL_CHUNK_SAMPLES)
-            gather_samples(gathering, own);
-        else if (own->kind == DWELL_CHUNK_FRAMES)
-            places += chunk_record_count(own, sizeof(struct dwell_frame));
-    }
+    gather_others(gathering, own_chunks);
     int owner = edge_index(gathering, record->owner_address);
     thread->owner = owner == NONE || is_merged(gathering, owner) ? 0 : owner;
-    thread->top = find_top(gathering, places);
     return true;
 }
 
@@ -195,11 +241,27 @@ static GHashTable *group_by_thread(const Chunks *chunks)
     return groups;
 }
 
+/* `indices` has one more than each thread's index, by its address. */
+static void add_thread(GArray *threads, GHashTable *indices, struct gathering *gathering)
+{
+    struct recorded_thread *thread = &gathering->thread;
+    struct gathering creator = *gathering;
+    creator.address = thread->record->creator_address;
+    thread->creator =
+        GPOINTER_TO_INT(g_hash_table_lookup(indices, GSIZE_TO_POINTER(creator.address))) - 1;
+    thread->creator_edge =
+        thread->creator == NONE ? NONE : edge_index(&creator, thread->record->creator_edge_address);
+    g_array_append_val(threads, *thread);
+    g_hash_table_insert(indices, GSIZE_TO_POINTER(gathering->address),
+                        GUINT_TO_POINTER(threads->len));
+}
+
 GArray *threads_gather(const Chunks *chunks, const char *bytes, size_t size)
 {
     GArray *threads = g_array_new(FALSE, FALSE, sizeof(struct recorded_thread));
     g_array_set_clear_func(threads, clear_thread);
     g_autoptr(GHashTable) groups = group_by_thread(chunks);
+    g_autoptr(GHashTable) indices = g_hash_table_new(pair_map_hash, NULL);
     g_autofree int *edge_indices = g_new0(int, size / sizeof(struct dwell_edge) + 1);
     for (guint i = 0; i < chunks->in_order->len; i++) {
         const struct dwell_chunk *chunk = chunks->in_order->pdata[i];
@@ -210,9 +272,9 @@ GArray *threads_gather(const Chunks *chunks, const char *bytes, size_t size)
                                       .edge_indices = edge_indices,
                                       .address = chunk->address + sizeof *chunk};
         gpointer key = GSIZE_TO_POINTER(gathering.address);
-        if (gather_thread(&gathering, chunk, g_hash_table_lookup(groups, key)))
-            g_array_append_val(threads, gathering.thread);
-        g_hash_table_remove(groups, key);
+        if (!g_hash_table_contains(indices, key) &&
+            gather_thread(&gathering, chunk, g_hash_table_lookup(groups, key)))
+            add_thread(threads, indices, &gathering);
     }
     return threads;
 }

@@ -13,7 +13,8 @@ struct binary {
     Dwfl_Module *module;
     Elf *elf;
     /* The rest is read at first use. */
-    GArray *functions;   /* struct symbol */
+    GArray *functions; /* struct symbol */
+    GArray *variables;
     GHashTable *globals; /* name -> struct symbol */
     GArray *hooks;       /* struct range */
     struct sources *sources;
@@ -41,6 +42,7 @@ Binary *binary_open(const char *path)
 void binary_close(Binary *binary)
 {
     g_clear_pointer(&binary->functions, g_array_unref);
+    g_clear_pointer(&binary->variables, g_array_unref);
     g_clear_pointer(&binary->globals, g_hash_table_unref);
     g_clear_pointer(&binary->hooks, g_array_unref);
     g_clear_pointer(&binary->sources, sources_free);
@@ -69,15 +71,16 @@ static int compare_ranks(gconstpointer a, gconstpointer b)
     return ((const struct symbol *)a)->rank - ((const struct symbol *)b)->rank;
 }
 
-static void sort_functions(GArray *functions)
+static void sort_symbols(GArray *symbols)
 {
-    g_array_sort(functions, compare_ranks);
-    ranges_sort(functions);
+    g_array_sort(symbols, compare_ranks);
+    ranges_sort(symbols);
 }
 
-static void read_functions(Binary *binary)
+static void read_symbols(Binary *binary)
 {
     binary->functions = g_array_new(FALSE, FALSE, sizeof(struct symbol));
+    binary->variables = g_array_new(FALSE, FALSE, sizeof(struct symbol));
     g_autoptr(GArray) resolvers = g_array_new(FALSE, FALSE, sizeof(struct symbol));
     int count = dwfl_module_getsymtab(binary->module), object = 0;
     for (int i = 1; i < count; i++) {
@@ -90,32 +93,43 @@ static void read_functions(Binary *binary)
         int type = GELF_ST_TYPE(entry.st_info);
         object += type == STT_FILE;
         /* An undefined function has an address where its stub stands for it. */
-        if ((type != STT_FUNC && type != STT_GNU_IFUNC) || !entry.st_value || !*name)
+        GArray *list = type == STT_FUNC     ? binary->functions
+                       : type == STT_OBJECT ? binary->variables
+                                            : resolvers;
+        if ((list == resolvers && type != STT_GNU_IFUNC) || !entry.st_value || !*name)
             continue;
         struct symbol symbol = {.range = {address, address + MAX(entry.st_size, 1)},
                                 .name = name,
                                 .is_local = GELF_ST_BIND(entry.st_info) == STB_LOCAL,
                                 .object = object,
                                 .rank = rank_of(&entry, name)};
-        g_array_append_val(type == STT_FUNC ? binary->functions : resolvers, symbol);
+        g_array_append_val(list, symbol);
     }
-    sort_functions(binary->functions);
+    sort_symbols(binary->functions);
+    sort_symbols(binary->variables);
     g_autoptr(GArray) variants = indirect_variants(binary->elf, resolvers, binary->functions);
     if (variants->len)
-        sort_functions(g_array_append_vals(binary->functions, variants->data, variants->len));
+        sort_symbols(g_array_append_vals(binary->functions, variants->data, variants->len));
 }
 
 const struct symbol *binary_function_at(Binary *binary, guint64 address)
 {
     if (!binary->functions)
-        read_functions(binary);
+        read_symbols(binary);
     return ranges_find(binary->functions, address);
+}
+
+const struct symbol *binary_variable_at(Binary *binary, guint64 address)
+{
+    if (!binary->functions)
+        read_symbols(binary);
+    return ranges_find(binary->variables, address);
 }
 
 const struct symbol *binary_global_function(Binary *binary, const char *name)
 {
     if (!binary->functions)
-        read_functions(binary);
+        read_symbols(binary);
     if (!binary->globals) {
         binary->globals = g_hash_table_new(g_str_hash, g_str_equal);
         for (guint i = 0; i < binary->functions->len; i++) {

@@ -24,8 +24,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_close)
 /* Null if it has none. */
 GBytes *binary_build_id(Binary *binary);
 
-/* These return null where there is no such function. Results live as long as the binary. */
+/* These return null where there is no such symbol. Results live as long as the binary. */
 const struct symbol *binary_function_at(Binary *binary, guint64 address);
+const struct symbol *binary_variable_at(Binary *binary, guint64 address);
 const struct symbol *binary_global_function(Binary *binary, const char *name);
 
 bool binary_declaration_at(Binary *binary, guint64 address, struct declaration *declaration);

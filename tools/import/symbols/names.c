@@ -57,14 +57,12 @@ static bool demangle_cxx(GString *name)
     enum { LONGEST_MANGLED = 50000 };
     if (!g_str_has_prefix(name->str, "_Z") || name->len > LONGEST_MANGLED)
         return false;
-    size_t length = strcspn(name->str, ".");
-    g_autofree char *mangled = g_strndup(name->str, length);
+    g_autofree char *mangled = g_strdup(name->str);
     char *demangled =
         cplus_demangle_v3(mangled, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP | DMGL_NO_RECURSE_LIMIT);
     if (!demangled)
         return false;
-    g_string_erase(name, 0, (gssize)length);
-    g_string_prepend(name, demangled);
+    g_string_assign(name, demangled);
     free(demangled);
     simplify_cxx(name);
     /* Otherwise it would look like a destructor that calls itself. */

@@ -9,8 +9,8 @@ static const struct {
     const char *names;
 } groups[] = {
     {CALLEE_NEVER_WAITS | CALLEE_SIMPLE,
-     " memchr memcmp memcpy memmove memset strchr strcmp strcpy strlen strncmp strrchr"
-     " cos exp fmod log pow sin sincos sqrt cosf expf logf powf sinf sqrtf "},
+     " memchr memcmp memcpy memmove memset strchr strcmp strcpy strlen strncmp strrchr "},
+    {CALLEE_NEVER_WAITS, " cos exp fmod pow sin sincos sqrt cosf expf logf powf sinf sqrtf "},
     {CALLEE_SIMPLE,
      " calloc free malloc realloc _ZdaPv _ZdaPvm _ZdlPv _ZdlPvm pthread_mutex_unlock "},
     /* The linker and the split-stack runtime expect nothing to follow these. */

@@ -79,7 +79,7 @@ static void emit_tail_call(const struct expansion *expansion, const struct line 
 static void emit_poll(const struct expansion *expansion, const struct line *line)
 {
     const struct listed_function *callee = listing_callee(expansion->listing, line);
-    unsigned traits = callee_traits(line->target);
+    unsigned traits = listing_callee_traits(expansion->listing, line);
     if (traits & CALLEE_RETURNS_ODDLY)
         g_string_append(expansion->out, "\tdwell_poll 1\n");
     else if (callee ? callee->may_leave_unseen : !(traits & CALLEE_NEVER_WAITS))
@@ -89,7 +89,7 @@ static void emit_poll(const struct expansion *expansion, const struct line *line
 static void emit_line(const struct expansion *expansion, const struct line *line)
 {
     enum line_kind kind = line->function && !line->function->keeps_calls ? line->kind : LINE_OTHER;
-    if (kind == LINE_OTHER || kind == LINE_CALL)
+    if (kind == LINE_OTHER || kind == LINE_CALL || kind == LINE_TAIL_JUMP)
         g_string_append_c(g_string_append(expansion->out, line->text), '\n');
     if (kind == LINE_ENTRY_HOOK)
         emit_numbered(expansion, "\tdwell_enter", line->function);
@@ -129,8 +129,14 @@ static guint32 seed_of(const struct listing *listing)
 
 GString *expand_hooks(char *text, bool for_library)
 {
-    if (is_foreign(text))
-        return g_string_new(text);
+    if (is_foreign(text)) {
+        /* Under -masm=intel, GCC writes this one call in the other dialect. */
+        GString *same = g_string_new(text);
+        if (strstr(text, "\t.intel_syntax"))
+            g_string_replace(same, "*__fentry__@GOTPCREL(%rip)",
+                             "[QWORD PTR __fentry__@GOTPCREL[rip]]", 0);
+        return same;
+    }
     GString *out = g_string_sized_new(strlen(text));
     struct listing *listing = listing_parse(text);
     struct expansion expansion = {.listing = listing, .seed = seed_of(listing), .out = out};

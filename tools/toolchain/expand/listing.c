@@ -44,6 +44,7 @@ static void read_directive(struct parser *parser, const char *text)
             g_hash_table_add(parser->indirect_names, first_operand(operands));
         else if (strstr(operands, ", @function") && !parser->name)
             parser->name = first_operand(operands);
+        g_hash_table_add(parser->listing->defined, first_operand(operands));
     } else if ((operands = after(text, "\t.size\t"))) {
         if (parser->name && (operands = after(operands, parser->name)) && *operands == ',')
             end_function(parser);
@@ -115,13 +116,7 @@ static void close_exit(struct parser *parser, struct line *line, const char *tex
     }
     hook->target = line->target = after(text, "\tjmp\t");
     parser->function->makes_calls = true;
-    if (hook->target && parser->function->has_unwind_table &&
-        (callee_traits(hook->target) & CALLEE_SIMPLE)) {
-        hook->kind = LINE_LIBRARY_TAIL_HOOK;
-        line->kind = LINE_LIBRARY_JUMP;
-    } else {
-        parser->function->makes_tail_calls = true;
-    }
+    line->kind = hook->target ? LINE_TAIL_JUMP : LINE_OTHER;
 }
 
 static void read_instruction(struct parser *parser, struct line *line, const char *text)
@@ -178,6 +173,20 @@ struct listed_function *listing_callee(const struct listing *listing, const stru
     return callee && !callee->keeps_calls ? callee : NULL;
 }
 
+static char *name_of_target(const struct line *line)
+{
+    const char *target = line->target + (*line->target == '*');
+    return g_strndup(target, strcspn(target, "@\t"));
+}
+
+unsigned listing_callee_traits(const struct listing *listing, const struct line *line)
+{
+    g_autofree char *name = name_of_target(line);
+    return g_hash_table_contains(listing->defined, name) && !strstr(line->target, "@TLSCALL")
+               ? 0
+               : callee_traits(line->target);
+}
+
 static void mark_by_name(const struct parser *parser)
 {
     struct listed_function *function;
@@ -185,10 +194,39 @@ static void mark_by_name(const struct parser *parser)
     for (guint i = 0; i < parser->weak_names->len; i++)
         if ((function = g_hash_table_lookup(functions, parser->weak_names->pdata[i])))
             function->is_weak = true;
-    /* In a static program, a resolver runs before there are thread-locals. */
     for (guint i = 0; i < parser->resolver_names->len; i++)
         if ((function = g_hash_table_lookup(functions, parser->resolver_names->pdata[i])))
-            function->keeps_calls = true;
+            function->keeps_calls = function->runs_early = true;
+}
+
+static void spare_callees_of_resolvers(const struct listing *listing)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (guint i = 0; i < listing->lines->len; i++) {
+            const struct line *line = &g_array_index(listing->lines, struct line, i);
+            g_autofree char *name =
+                line->target && line->function->runs_early ? name_of_target(line) : NULL;
+            struct listed_function *callee =
+                name ? g_hash_table_lookup(listing->functions, name) : NULL;
+            if (callee && !callee->runs_early)
+                changed = callee->keeps_calls = callee->runs_early = true;
+        }
+    }
+}
+
+static void find_tail_calls(const struct listing *listing)
+{
+    for (guint i = 0; i < listing->lines->len; i++) {
+        struct line *line = &g_array_index(listing->lines, struct line, i);
+        if (line->kind != LINE_TAIL_HOOK && line->kind != LINE_TAIL_JUMP)
+            continue;
+        if (line->target && line->function->has_unwind_table &&
+            (listing_callee_traits(listing, line) & CALLEE_SIMPLE))
+            line->kind = line->kind == LINE_TAIL_HOOK ? LINE_LIBRARY_TAIL_HOOK : LINE_LIBRARY_JUMP;
+        else
+            line->function->makes_tail_calls = true;
+    }
 }
 
 static void follow_tail_calls(const struct listing *listing)
@@ -209,6 +247,7 @@ struct listing *listing_parse(char *text)
     struct listing *listing = g_new(struct listing, 1);
     listing->lines = g_array_new(FALSE, FALSE, sizeof(struct line));
     listing->functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    listing->defined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) weak_names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) resolver_names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) indirect_names =
@@ -227,6 +266,8 @@ struct listing *listing_parse(char *text)
     }
     end_function(&parser);
     mark_by_name(&parser);
+    spare_callees_of_resolvers(listing);
+    find_tail_calls(listing);
     follow_tail_calls(listing);
     return listing;
 }
@@ -235,5 +276,6 @@ void listing_free(struct listing *listing)
 {
     g_array_unref(listing->lines);
     g_hash_table_unref(listing->functions);
+    g_hash_table_unref(listing->defined);
     g_free(listing);
 }

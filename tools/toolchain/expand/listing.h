@@ -12,6 +12,7 @@ enum line_kind {
     LINE_TAIL_HOOK,         /* an exit hook before anything else */
     LINE_LIBRARY_TAIL_HOOK, /* an exit hook before a jump that can be made a call */
     LINE_LIBRARY_JUMP,      /* that jump */
+    LINE_TAIL_JUMP,         /* any other */
     LINE_CALL,
 };
 
@@ -26,6 +27,7 @@ struct listed_function {
     guint number;
     guint instructions;
     bool keeps_calls; /* expanded hooks would break it */
+    bool runs_early;  /* for an ifunc resolver, before there are thread-locals */
     bool is_weak;     /* the linker may drop or replace it */
     bool has_unwind_table;
     bool makes_calls;
@@ -38,6 +40,7 @@ struct listed_function {
 struct listing {
     GArray *lines;         /* struct line */
     GHashTable *functions; /* name -> struct listed_function */
+    GHashTable *defined;   /* the names of all functions, with hooks or without */
 };
 
 /* Cuts `text`, which must outlive the result, into lines. */
@@ -46,5 +49,8 @@ void listing_free(struct listing *listing);
 
 /* The function that a line calls, if it is in this file and its hooks are expanded. */
 struct listed_function *listing_callee(const struct listing *listing, const struct line *line);
+
+/* A set of enum callee_trait: none for a function of this file, whatever its name. */
+unsigned listing_callee_traits(const struct listing *listing, const struct line *line);
 
 #endif

@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: MIT
+ * Wrappers that tell what a thread waits for, and exactly when. */
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <threads.h>
+
+#include "pass.h"
+#include "wrapper.h"
+
+/* A switch to another thread and back takes longer than the first. A system call that moves data
+ * often takes longer too, so only the second is worth a check of the CPU clock. */
+enum { LONG_CALL_NS = 4000, LONG_TRANSFER_NS = 20000 };
+
+static void settle(struct dwell_thread *thread, uintptr_t position, uint64_t long_interval_ns)
+{
+    struct dwell_pass pass = {.thread = thread};
+    dwell_pass_settle_on(&pass, dwell_ancestry_find_running(&thread->real_stack, position),
+                         long_interval_ns);
+    dwell_pass_end(&pass);
+}
+
+long dwell_call_waiting(long a, long b, long c, long d, long e, long f, dwell_passed_on *real,
+                        enum dwell_wait_kind kind, uintptr_t position)
+{
+    struct dwell_thread *thread = dwell_thread_existing();
+    if (!thread)
+        return real(a, b, c, d, e, f);
+    settle(thread, position, thread->ledger.long_interval_ns);
+    thread->record->awaited_lock = (uint64_t)a;
+    thread->record->awaited = kind;
+    long result = real(a, b, c, d, e, f);
+    /* A signal handler may have forked. */
+    if ((thread = dwell_thread_existing())) {
+        thread->record->awaited_lock = (uint64_t)a;
+        thread->record->awaited = kind;
+        uint64_t usual_ns = kind == DWELL_WAIT_IO ? LONG_TRANSFER_NS : LONG_CALL_NS;
+        settle(thread, position,
+               usual_ns < thread->ledger.long_interval_ns ? usual_ns
+                                                          : thread->ledger.long_interval_ns);
+        thread->record->awaited = DWELL_WAIT_NONE;
+    }
+    return result;
+}
+
+#define WRAP_WAIT(name, kind)                                  \
+    DWELL_WRAPPER(name)                                        \
+    {                                                          \
+        return DWELL_PASS_ON_WAITING(name, DWELL_WAIT_##kind); \
+    }
+DWELL_WATCHED_WAITS(WRAP_WAIT)
+
+/* This is the test that glibc's own getc_unlocked makes in programs, so it is ABI. */
+DWELL_INLINE bool has_input(const FILE *stream)
+{
+    return stream->_IO_read_ptr < stream->_IO_read_end;
+}
+
+#define WRAP_READ(name, stream)                                    \
+    DWELL_WRAPPER(name)                                            \
+    {                                                              \
+        if (has_input((const FILE *)(long[]){a, b, c, d}[stream])) \
+            return DWELL_PASS_ON(name);                            \
+        return DWELL_PASS_ON_WAITING(name, DWELL_WAIT_IO);         \
+    }
+DWELL_WATCHED_READS(WRAP_READ)
+
+DWELL_WRAPPER(getchar)
+{
+    return has_input(stdin) ? DWELL_PASS_ON(getchar)
+                            : DWELL_PASS_ON_WAITING(getchar, DWELL_WAIT_IO);
+}
+
+/* A mutex's first word is zero while it is free. That is only a hint, which saves the clock. */
+DWELL_INLINE bool looks_free(long mutex)
+{
+    return !__atomic_load_n(&((const pthread_mutex_t *)mutex)->__data.__lock, __ATOMIC_RELAXED);
+}
+
+/* Trying first tells for certain whether the call will wait. */
+DWELL_WRAPPER(pthread_mutex_lock)
+{
+    if (dwell_process.state != DWELL_RECORDING)
+        return DWELL_PASS_ON(pthread_mutex_lock);
+    int result = looks_free(a) ? pthread_mutex_trylock((pthread_mutex_t *)a) : EBUSY;
+    return result != EBUSY ? result : DWELL_PASS_ON_WAITING(pthread_mutex_lock, DWELL_WAIT_LOCK);
+}
+
+DWELL_WRAPPER(mtx_lock)
+{
+    if (looks_free(a) && mtx_trylock((mtx_t *)a) == thrd_success)
+        return thrd_success;
+    return DWELL_PASS_ON_WAITING(mtx_lock, DWELL_WAIT_LOCK);
+}

@@ -1,0 +1,142 @@
+#include "analysis/selection.h"
+
+#include <string.h>
+
+#include "analysis/totals.h"
+
+const char *const split_names[] = {"none", "thread", "process", NULL};
+
+static bool matches(char **items, int index, const char *name, const char *other_name)
+{
+    if (!items)
+        return true;
+    g_autofree char *id = g_strdup_printf("%d", index + 1);
+    for (; *items; items++)
+        if (strcmp(*items, id) == 0 || g_pattern_match_simple(*items, name) ||
+            g_pattern_match_simple(*items, other_name))
+            return true;
+    return false;
+}
+
+bool selection_has_process(const Profile *profile, int process, char **processes)
+{
+    const char *command = profile_process(profile, process)->command;
+    g_autofree char *first_word = g_strndup(command, strcspn(command, " "));
+    g_autofree char *program = g_path_get_basename(first_word);
+    return matches(processes, process, command, program);
+}
+
+bool *selection_threads(const Profile *profile, char **threads, char **processes)
+{
+    bool *selected = g_new0(bool, profile->threads->len + 1);
+    for (int i = 0; i < profile_count(profile, threads); i++) {
+        const struct thread *thread = profile_thread(profile, i);
+        selected[i] = matches(threads, i, thread->name, thread->name) &&
+                      selection_has_process(profile, thread->process, processes);
+    }
+    return selected;
+}
+
+/* A part's own rows. The tables that all parts share are lent to it in its turn. */
+struct parts {
+    const Profile *whole;
+    GPtrArray *profiles; /* by thread or process; null for those that are not selected */
+    Profile **of_thread;
+    int *context_indices;
+};
+
+static void make_parts(struct parts *parts, const bool *threads, enum split split)
+{
+    const Profile *whole = parts->whole;
+    for (int i = 0; i < profile_count(whole, threads); i++) {
+        const int indices[] = {[SPLIT_NONE] = 0,
+                               [SPLIT_THREAD] = i,
+                               [SPLIT_PROCESS] = profile_thread(whole, i)->process};
+        if (!threads[i])
+            continue;
+        g_ptr_array_set_size(parts->profiles, MAX((int)parts->profiles->len, indices[split] + 1));
+        gpointer *part = &parts->profiles->pdata[indices[split]];
+        parts->of_thread[i] = *part = *part ? *part : profile_new();
+        profile_add_member(*part, (struct member){i});
+    }
+}
+
+/* The part that has the context, or null. */
+static Profile *part_of(const struct parts *parts, int context)
+{
+    return parts->of_thread[profile_context(parts->whole, context)->thread];
+}
+
+static void deal_contexts(struct parts *parts)
+{
+    const Profile *whole = parts->whole;
+    for (int i = 0; i < profile_count(whole, contexts); i++) {
+        struct context context = *profile_context(whole, i);
+        Profile *part = part_of(parts, i);
+        bool has_parent = context.parent != NONE && part_of(parts, context.parent) == part;
+        context.parent = has_parent ? parts->context_indices[context.parent] : NONE;
+        parts->context_indices[i] = part ? profile_add_context(part, context) : NONE;
+    }
+    for (int i = 0; i < profile_count(whole, folds); i++) {
+        struct fold fold = *profile_fold(whole, i);
+        if (part_of(parts, fold.to) && part_of(parts, fold.to) == part_of(parts, fold.from))
+            profile_add_fold(part_of(parts, fold.to),
+                             (struct fold){parts->context_indices[fold.from],
+                                           parts->context_indices[fold.to], fold.calls});
+    }
+    for (int i = 0; i < profile_count(whole, waits); i++) {
+        struct wait wait = *profile_wait(whole, i);
+        Profile *part = part_of(parts, wait.context);
+        wait.context = parts->context_indices[wait.context];
+        if (part)
+            profile_add_wait(part, wait);
+    }
+}
+
+static void deal_by_thread(const struct parts *parts)
+{
+    const Profile *whole = parts->whole;
+    Profile *part;
+    for (int i = 0; i < profile_count(whole, merged_arcs); i++)
+        if ((part = parts->of_thread[profile_merged_arc(whole, i)->thread]))
+            profile_add_merged_arc(part, *profile_merged_arc(whole, i));
+    for (int i = 0; i < profile_count(whole, durations); i++)
+        if ((part = parts->of_thread[profile_durations(whole, i)->thread]))
+            profile_add_durations(part, *profile_durations(whole, i));
+}
+
+static void lend(GArray **to, GArray *from)
+{
+    g_array_unref(*to);
+    *to = g_array_ref(from);
+}
+
+static void complete(Profile *part, const Profile *whole)
+{
+    lend(&part->threads, whole->threads);
+    lend(&part->processes, whole->processes);
+    lend(&part->modules, whole->modules);
+    lend(&part->notes, whole->notes);
+    lend(&part->runs, whole->runs);
+    g_array_append_vals(part->functions, whole->functions->data, whole->functions->len);
+    totals_compute(part);
+}
+
+void selection_visit(const Profile *whole, const bool *threads, enum split split,
+                     selection_visitor *visit, void *data)
+{
+    g_autoptr(GPtrArray) profiles = g_ptr_array_new();
+    g_autofree Profile **of_thread = g_new0(Profile *, whole->threads->len + 1);
+    g_autofree int *context_indices = g_new(int, whole->contexts->len + 1);
+    struct parts parts = {whole, profiles, of_thread, context_indices};
+    make_parts(&parts, threads, split);
+    deal_contexts(&parts);
+    deal_by_thread(&parts);
+    for (int i = 0; i < (int)profiles->len; i++) {
+        g_autoptr(Profile) part = profiles->pdata[i];
+        if (!part)
+            continue;
+        complete(part, whole);
+        visit(part, split == SPLIT_NONE ? NONE : i, data);
+    }
+}

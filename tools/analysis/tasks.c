@@ -1,0 +1,82 @@
+#include "analysis/tasks.h"
+
+#include "base/forest.h"
+
+/* Processes come first among the tasks, and then threads. */
+static struct task *list_tasks(const Profile *profile)
+{
+    int processes = profile_count(profile, processes);
+    struct task *tasks = g_new(struct task, profile->processes->len + profile->threads->len + 1);
+    for (int i = 0; i < processes; i++) {
+        int64_t none = profile_process(profile, i)->clock ? 0 : UNKNOWN;
+        tasks[i] = (struct task){0, i, NONE, NONE, NONE, {none, none, 0}};
+    }
+    for (int i = 0; i < profile_count(profile, threads); i++) {
+        const struct thread *thread = profile_thread(profile, i);
+        tasks[processes + i] =
+            (struct task){0, thread->process, i, NONE, NONE, {thread->cpu_ns, thread->wait_ns, 0}};
+        times_add(&tasks[thread->process].time, tasks[processes + i].time);
+    }
+    for (int i = 0; i < profile_count(profile, origins); i++) {
+        const struct origin *origin = profile_origin(profile, i);
+        int index = origin->thread != NONE ? processes + origin->thread : origin->process;
+        if (index != NONE) {
+            tasks[index].creator = origin->creator;
+            tasks[index].context = origin->context;
+        }
+    }
+    return tasks;
+}
+
+static int parent_of(const Profile *profile, const struct task *task)
+{
+    if (task->creator != NONE)
+        return profile_count(profile, processes) + task->creator;
+    return task->thread != NONE ? task->process : profile_process(profile, task->process)->parent;
+}
+
+static int64_t start_of(const Profile *profile, const struct task *task)
+{
+    return task->thread == NONE ? profile_process(profile, task->process)->start_ns
+                                : profile_thread(profile, task->thread)->start_ns;
+}
+
+struct building {
+    const Profile *profile;
+    struct task *tasks;
+    GArray *rows;
+    int depth;
+};
+
+static int earliest_first(gconstpointer a, gconstpointer b, gpointer data)
+{
+    const struct building *building = data;
+    int64_t first = start_of(building->profile, &building->tasks[*(const int *)a]);
+    int64_t second = start_of(building->profile, &building->tasks[*(const int *)b]);
+    return (first > second) - (first < second);
+}
+
+static void visit(int index, int step, void *data)
+{
+    struct building *building = data;
+    building->tasks[index].depth = building->depth;
+    if (step > 0)
+        g_array_append_val(building->rows, building->tasks[index]);
+    building->depth += step;
+}
+
+GArray *tasks_build(const Profile *profile)
+{
+    int count = profile_count(profile, processes) + profile_count(profile, threads);
+    g_autofree struct task *tasks = list_tasks(profile);
+    g_autofree int *order = g_new(int, (gsize)count + 1);
+    g_autofree int *parents = g_new(int, (gsize)count + 1);
+    for (int i = 0; i < count; i++) {
+        order[i] = i;
+        parents[i] = parent_of(profile, &tasks[i]);
+    }
+    struct building building = {profile, tasks, g_array_new(FALSE, FALSE, sizeof(struct task)), 0};
+    g_qsort_with_data(order, count, sizeof *order, earliest_first, &building);
+    forest_walk(parents, order, count, visit, &building);
+    return building.rows;
+}

@@ -1,0 +1,87 @@
+#include "analysis/waits.h"
+
+static struct wait_row *row_at(const GArray *rows, int index)
+{
+    return &g_array_index(rows, struct wait_row, index);
+}
+
+/* Takes over `key`. */
+static struct wait_row *add_to(GArray *rows, GHashTable *indices, char *key,
+                               const struct wait *wait)
+{
+    int index = GPOINTER_TO_INT(g_hash_table_lookup(indices, key)) - 1;
+    if (index == NONE)
+        index = (int)g_array_append_vals(rows,
+                                         &(struct wait_row){.context = wait->context,
+                                                            .kind = wait->kind,
+                                                            .lock = wait->lock},
+                                         1)
+                    ->len -
+                1;
+    g_hash_table_insert(indices, key, GINT_TO_POINTER(index + 1));
+    calls_add(&row_at(rows, index)->count, wait->count);
+    calls_add(&row_at(rows, index)->ns, wait->ns);
+    return row_at(rows, index);
+}
+
+static int longest_first(gconstpointer a, gconstpointer b)
+{
+    const struct wait_row *first = a, *second = b;
+    if (first->lock_ns != second->lock_ns)
+        return first->lock_ns > second->lock_ns ? -1 : 1;
+    return (first->ns < second->ns) - (first->ns > second->ns);
+}
+
+static GHashTable *new_index(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+GArray *waits_by_function(const Profile *profile, const bool *chosen)
+{
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct wait_row));
+    g_autoptr(GHashTable) indices = new_index();
+    for (int i = 0; i < profile_count(profile, waits); i++) {
+        const struct wait *wait = profile_wait(profile, i);
+        int function = profile_context(profile, wait->context)->function;
+        if (chosen[function])
+            add_to(rows, indices, g_strdup_printf("%d %s", function, wait->kind), wait);
+    }
+    g_array_sort(rows, longest_first);
+    return rows;
+}
+
+static char *lock_key(const Profile *profile, int context, const char *lock)
+{
+    return g_strdup_printf(
+        "%d %s", profile_thread(profile, profile_context(profile, context)->thread)->process, lock);
+}
+
+GArray *waits_by_lock(const Profile *profile, const bool *chosen)
+{
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct wait_row));
+    g_autoptr(GArray) locks = g_array_new(FALSE, FALSE, sizeof(struct wait_row));
+    g_autoptr(GHashTable) row_indices = new_index();
+    g_autoptr(GHashTable) lock_indices = new_index();
+    g_autoptr(GHashTable) seen = pair_map_new();
+    for (int i = 0; i < profile_count(profile, waits); i++) {
+        const struct wait *wait = profile_wait(profile, i);
+        const struct context *context = profile_context(profile, wait->context);
+        if (!wait->lock || !chosen[context->function])
+            continue;
+        char *lock = lock_key(profile, wait->context, wait->lock);
+        g_autofree char *path = profile_path(profile, wait->context, NULL);
+        struct wait_row *row = add_to(rows, row_indices, g_strconcat(lock, "\n", path, NULL), wait);
+        add_to(locks, lock_indices, lock, wait);
+        int index = (int)(row - row_at(rows, 0));
+        row->threads += pair_map_get(seen, index, context->thread) == NONE;
+        pair_map_set(seen, index, context->thread, 0);
+    }
+    for (int i = 0; i < (int)rows->len; i++) {
+        g_autofree char *lock = lock_key(profile, row_at(rows, i)->context, row_at(rows, i)->lock);
+        row_at(rows, i)->lock_ns =
+            row_at(locks, GPOINTER_TO_INT(g_hash_table_lookup(lock_indices, lock)) - 1)->ns;
+    }
+    g_array_sort(rows, longest_first);
+    return rows;
+}

@@ -1,0 +1,131 @@
+#include "cli/present.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct showing {
+    const struct presenter *presenter;
+    struct view view;
+    FILE *out;
+    struct table *shared_table;
+    guint parts;
+    GError *error;
+};
+
+static bool selects_tasks(void)
+{
+    return reading.threads || reading.processes;
+}
+
+static bool changes_times(void)
+{
+    return reading.leading != TIME_CPU && reading.format == TABLE_TEXT;
+}
+
+static void introduce_part(struct showing *showing, const Profile *part, int index)
+{
+    bool is_thread = reading.split == SPLIT_THREAD;
+    if (showing->shared_table)
+        table_lead_with(showing->shared_table, is_thread ? "thread_id" : "process_id", index + 1);
+    else
+        fprintf(showing->out, "%s==== %s %d: %s ====\n", showing->parts++ ? "\n" : "",
+                split_names[reading.split], index + 1,
+                is_thread ? profile_thread(part, index)->name
+                          : profile_process(part, index)->command);
+}
+
+static void show(Profile *profile, int index, void *data)
+{
+    struct showing *showing = data;
+    if (showing->error)
+        return;
+    if (!showing->presenter->takes_whole && !patterns_are_empty(&reading.hidden))
+        filter_hide(profile, &reading.hidden);
+    if (!showing->presenter->takes_whole && changes_times())
+        totals_lead_with(profile, reading.leading);
+    if (index != NONE)
+        introduce_part(showing, profile, index);
+    g_autofree bool *chosen = filter_choose(profile, &reading.chosen);
+    struct view view = {showing->view.path, profile, chosen, showing->view.threads};
+    struct page page = page_open(showing->out, reading.format, profile, reading.full_names);
+    page.shared_table = showing->shared_table;
+    if (reading.has_leading && !showing->presenter->takes_whole) {
+        page.leading = reading.leading;
+        page.shows_waiting = reading.leading == TIME_BOTH;
+    }
+    showing->presenter->present(&page, &view, &showing->error);
+    page_close(&page);
+}
+
+static bool check_choices(const struct view *view, GError **error)
+{
+    const Profile *profile = view->profile;
+    bool has_task = memchr(view->threads, true, profile->threads->len);
+    for (int i = 0; !reading.threads && i < profile_count(profile, processes); i++)
+        has_task |= selection_has_process(profile, i, reading.processes);
+    if (selects_tasks() && !has_task)
+        return fail(error,
+                    "no thread or process in %s matches; 'dwell tasks' lists their ids and names",
+                    view->path);
+    g_autofree bool *chosen = filter_choose(profile, &reading.chosen);
+    if (!patterns_are_empty(&reading.chosen) && !memchr(chosen, true, profile->functions->len))
+        return fail(error,
+                    "no function in %s matches; a pattern must match the whole name or path, so "
+                    "put * around a part of one",
+                    view->path);
+    return true;
+}
+
+static bool show_all(struct showing *showing, GError **error)
+{
+    bool is_divided =
+        !showing->presenter->takes_whole && (selects_tasks() || reading.split != SPLIT_NONE);
+    if (is_divided && !memchr(showing->view.threads, true, showing->view.profile->threads->len))
+        return fail(error, "that process has no hooks, and so no profile; 'dwell tasks' shows "
+                           "those that have threads");
+    if (!(showing->out = reading_open_output(error)))
+        return false;
+    if (is_divided && reading.split != SPLIT_NONE && reading.format != TABLE_TEXT)
+        showing->shared_table = table_begin(showing->out, reading.format);
+    if (is_divided)
+        selection_visit(showing->view.profile, showing->view.threads, reading.split, show, showing);
+    else
+        show(showing->view.profile, NONE, showing);
+    if (showing->shared_table)
+        table_end(showing->shared_table);
+    if (showing->error)
+        g_propagate_error(error, showing->error);
+    return !showing->error && reading_close_output(showing->out, error);
+}
+
+int present_database(const struct command *command, GStrv operands,
+                     const struct presenter *presenter)
+{
+    if (*operands)
+        return command_misused(command,
+                               "'%s' is no option: name a database with -i, or a function with -f",
+                               *operands);
+    if (reading.top < 0)
+        return command_misused(command, "--top takes a number above zero, not %d", reading.top);
+    bool needs_contexts = selects_tasks() || reading.split != SPLIT_NONE || changes_times() ||
+                          !patterns_are_empty(&reading.hidden);
+    g_autoptr(GError) error = NULL;
+    const char *path = reading_database(&error);
+    g_autoptr(Profile) profile =
+        path ? store_read(path, needs_contexts ? STORE_WHOLE : presenter->depth, &error) : NULL;
+    if (!profile)
+        return command_fail(error);
+    g_autofree bool *threads = selection_threads(profile, reading.threads, reading.processes);
+    struct showing showing = {.presenter = presenter,
+                              .view = {.path = path, .profile = profile, .threads = threads}};
+    return check_choices(&showing.view, &error) && show_all(&showing, &error) ? EXIT_SUCCESS
+                                                                              : command_fail(error);
+}
+
+bool present_load_events(const struct view *view, struct event_query query, GError **error)
+{
+    g_autofree bool *contexts = filter_contexts(view->profile, view->threads, view->chosen,
+                                                &reading.hidden, !query.slowest);
+    query.contexts = contexts;
+    return store_read_events(view->path, view->profile, &query, error);
+}

@@ -1,0 +1,30 @@
+/* Applies the options of cli/reading.h to a database, and has a command present what is left. */
+#ifndef CLI_PRESENT_H
+#define CLI_PRESENT_H
+
+#include "cli/reading.h"
+#include "report/report.h"
+
+/* What the options leave of a database. */
+struct view {
+    const char *path;
+    Profile *profile;
+    const bool *chosen; /* by function */
+    const bool *threads;
+};
+
+struct presenter {
+    enum store_depth depth;
+    /* Otherwise it gets a profile of each part, with hidden functions gone. */
+    bool takes_whole;
+    bool (*present)(struct page *page, const struct view *view, GError **error);
+};
+
+/* Reads the database and presents it. There must be no operands. Returns the exit status. */
+int present_database(const struct command *command, GStrv operands,
+                     const struct presenter *presenter);
+
+/* Reads into the view's profile the events that the options choose. */
+bool present_load_events(const struct view *view, struct event_query query, GError **error);
+
+#endif

@@ -1,0 +1,12 @@
+/* Decodes a thread's trace. */
+#ifndef CAPTURE_TRACE_H
+#define CAPTURE_TRACE_H
+
+#include "import/capture/recording.h"
+
+typedef void trace_visitor(int edge, uint64_t start_ns, uint64_t end_ns, void *data);
+
+/* Visits the calls in the order in which they ended. */
+void trace_read(const struct recorded_thread *thread, trace_visitor *visit, void *data);
+
+#endif

@@ -1,0 +1,317 @@
+#include "import/processes.h"
+
+#include <string.h>
+#include <sys/wait.h>
+
+#include "base/text.h"
+
+/* What is known of a process besides its row. */
+struct notes {
+    bool has_recording;
+    int previous_shell; /* of the same parent */
+    int last_shell;
+    struct origin last_call; /* of its main thread: where an exec came from */
+};
+
+struct reaping {
+    int reaper; /* a process */
+    uint32_t pid;
+    int wait_status;
+    int64_t ns;
+};
+
+struct processes {
+    Profile *profile;
+    GArray *notes;
+    GHashTable *by_pid;   /* (host, pid) -> the processes that had it, oldest first */
+    GHashTable *forks;    /* "process address" -> struct origin */
+    GHashTable *reapings; /* (host, pid) -> array of struct reaping */
+};
+
+const char *processes_command(Profile *profile, const char *arguments, size_t size)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    while (size && !arguments[size - 1])
+        size--;
+    for (size_t start = 0; start < size; start += strlen(words->pdata[words->len - 1]) + 1)
+        g_ptr_array_add(words, g_strndup(arguments + start, size - start));
+    g_ptr_array_add(words, NULL);
+    g_autofree char *line = text_command_line((const char *const *)words->pdata);
+    return profile_keep(profile, line);
+}
+
+static struct notes *notes_of(const Processes *processes, int index)
+{
+    return &g_array_index(processes->notes, struct notes, index);
+}
+
+static const char *host_of(Profile *profile, const struct dwell_header *header)
+{
+    g_autofree char *host = g_strndup(header->host, sizeof header->host);
+    return profile_keep(profile, host);
+}
+
+static GArray *list_for(GHashTable *lists, const char *host, int64_t pid, guint element_size)
+{
+    gpointer key = pair_map_key((int)g_quark_from_string(host), (int)pid);
+    if (!g_hash_table_contains(lists, key))
+        g_hash_table_insert(lists, key, g_array_new(FALSE, FALSE, element_size));
+    return g_hash_table_lookup(lists, key);
+}
+
+static void set_pid(Processes *processes, int index, int64_t pid)
+{
+    struct process *process = profile_process(processes->profile, index);
+    if (process->pid != pid)
+        g_array_append_val(list_for(processes->by_pid, process->host, pid, sizeof(int)), index);
+    process->pid = pid;
+}
+
+/* The last process with that number to have started by `ns`; or NONE. */
+static int find_by_pid(const Processes *processes, const char *host, int64_t pid, int64_t ns)
+{
+    const GArray *list = list_for(processes->by_pid, host, pid, sizeof(int));
+    int found = NONE;
+    for (guint i = 0; i < list->len; i++) {
+        int index = g_array_index(list, int, i);
+        int64_t start_ns = profile_process(processes->profile, index)->start_ns;
+        if (start_ns <= ns &&
+            (found == NONE || start_ns >= profile_process(processes->profile, found)->start_ns))
+            found = index;
+    }
+    return found;
+}
+
+static int add_row(Processes *processes, int parent, const char *host, const char *command,
+                   int64_t start_ns)
+{
+    struct notes notes = {.previous_shell = NONE, .last_shell = NONE, .last_call.creator = NONE};
+    g_array_append_val(processes->notes, notes);
+    return profile_add_process(processes->profile, (struct process){.parent = parent,
+                                                                    .host = host,
+                                                                    .pid = UNKNOWN,
+                                                                    .command = command,
+                                                                    .start_ns = start_ns,
+                                                                    .end_ns = UNKNOWN,
+                                                                    .exit_code = UNKNOWN,
+                                                                    .signal = UNKNOWN});
+}
+
+static void set_status(struct process *process, int wait_status, int64_t end_ns)
+{
+    process->exit_code = WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : UNKNOWN;
+    process->signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : UNKNOWN;
+    /* A parent may be slow to ask. */
+    if (process->end_ns == UNKNOWN)
+        process->end_ns = MAX(end_ns, process->start_ns);
+}
+
+static void add_reaping(Processes *processes, const char *host, struct reaping reaping)
+{
+    g_array_append_val(list_for(processes->reapings, host, reaping.pid, sizeof reaping), reaping);
+}
+
+Processes *processes_new(Profile *profile, const struct launch_record *launch,
+                         const struct dwell_header *first, bool launched_is_recorded)
+{
+    Processes *processes = g_new(Processes, 1);
+    *processes = (Processes){
+        .profile = profile,
+        .notes = g_array_new(FALSE, FALSE, sizeof(struct notes)),
+        .by_pid = g_hash_table_new_full(pair_map_hash, NULL, NULL, (GDestroyNotify)g_array_unref),
+        .forks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .reapings =
+            g_hash_table_new_full(pair_map_hash, NULL, NULL, (GDestroyNotify)g_array_unref)};
+    if (!launch)
+        return processes;
+    const char *host = host_of(profile, first);
+    if (!launched_is_recorded)
+        set_pid(processes,
+                add_row(processes, NONE, host, profile_keep(profile, launch->command), 0),
+                launch->pid);
+    add_reaping(processes, host,
+                (struct reaping){NONE, (uint32_t)launch->pid, (int)launch->wait_status,
+                                 MAX(launch->end_ns - (int64_t)first->start_ns, 0)});
+    return processes;
+}
+
+void processes_free(Processes *processes)
+{
+    g_array_unref(processes->notes);
+    g_hash_table_unref(processes->by_pid);
+    g_hash_table_unref(processes->forks);
+    g_hash_table_unref(processes->reapings);
+    g_free(processes);
+}
+
+static void add_origin(Processes *processes, int process, struct origin origin)
+{
+    origin.thread = NONE;
+    origin.process = process;
+    if (origin.creator != NONE)
+        profile_add_origin(processes->profile, origin);
+}
+
+static char *fork_key(int process, uint64_t address)
+{
+    return g_strdup_printf("%d %" G_GUINT64_FORMAT, process, address);
+}
+
+/* The newest shell of `parent` that was running at `ns`, and whose pid is not known yet. */
+static int find_shell(const Processes *processes, int parent, int64_t ns)
+{
+    int shell = notes_of(processes, parent)->last_shell;
+    for (; shell != NONE; shell = notes_of(processes, shell)->previous_shell) {
+        const struct process *row = profile_process(processes->profile, shell);
+        if (row->pid == UNKNOWN && row->start_ns <= ns &&
+            (row->end_ns == UNKNOWN || ns <= row->end_ns))
+            break;
+    }
+    return shell;
+}
+
+/* The row of the process itself, if its parent has made one; or else of its nearest ancestor. */
+static int find_nearest(Processes *processes, const struct dwell_header *header, const char *host,
+                        int64_t start_ns)
+{
+    int own = find_by_pid(processes, host, header->pid, start_ns);
+    if (own != NONE && !notes_of(processes, own)->has_recording &&
+        (profile_process(processes->profile, own)->end_ns == UNKNOWN ||
+         profile_process(processes->profile, own)->end_ns >= start_ns))
+        return own;
+    for (size_t i = 0; i < G_N_ELEMENTS(header->ancestors) && header->ancestors[i]; i++) {
+        int ancestor = find_by_pid(processes, host, header->ancestors[i], start_ns);
+        if (ancestor == NONE)
+            continue;
+        int shell = header->forked_as ? NONE : find_shell(processes, ancestor, start_ns);
+        if (shell != NONE)
+            set_pid(processes, shell, i ? header->ancestors[i - 1] : header->pid);
+        return shell != NONE ? shell : ancestor;
+    }
+    return NONE;
+}
+
+int processes_add(Processes *processes, const struct thread_setting *setting, int replaced)
+{
+    Profile *profile = processes->profile;
+    const struct dwell_header *header = setting->header;
+    const char *host = host_of(profile, header);
+    int64_t start_ns = thread_run_ns(setting, header->start_ns);
+    int index = replaced != NONE ? replaced : find_nearest(processes, header, host, start_ns);
+    if (replaced != NONE || index == NONE || profile_process(profile, index)->pid != header->pid) {
+        int parent = index;
+        index = add_row(processes, parent, host, "", start_ns);
+        set_pid(processes, index, header->pid);
+        g_autofree char *key = fork_key(parent, header->forked_as);
+        const struct origin *origin = replaced != NONE ? &notes_of(processes, replaced)->last_call
+                                                       : g_hash_table_lookup(processes->forks, key);
+        if (origin)
+            add_origin(processes, index, *origin);
+    }
+    notes_of(processes, index)->has_recording = true;
+    struct process *process = profile_process(profile, index);
+    process->command = processes_command(profile, header->command, sizeof header->command);
+    process->clock = header->clock == DWELL_CLOCK_TSC ? "tsc" : "monotonic";
+    if (header->exit_code)
+        process->exit_code = (header->exit_code - 1) % 256;
+    if (setting->end_ns)
+        process->end_ns = thread_run_ns(setting, setting->end_ns);
+    return index;
+}
+
+static void read_child(Processes *processes, const struct recorded_item *item,
+                       const struct thread_setting *setting, struct origin origin)
+{
+    Profile *profile = processes->profile;
+    const struct dwell_child *child = item->record;
+    const char *host = profile_process(profile, setting->process)->host;
+    int64_t end_ns = thread_run_ns(setting, child->end_ns);
+    if (child->kind == DWELL_CHILD_FORKED)
+        g_hash_table_insert(processes->forks, fork_key(setting->process, item->address),
+                            g_memdup2(&origin, sizeof origin));
+    if (child->kind == DWELL_CHILD_REAPED && child->end_ns)
+        add_reaping(
+            processes, host,
+            (struct reaping){setting->process, child->pid, (int)child->wait_status, end_ns});
+    if (child->kind != DWELL_CHILD_SHELL && (child->kind != DWELL_CHILD_SPAWNED || !child->pid))
+        return;
+    int index = add_row(processes, setting->process, host,
+                        processes_command(profile, child->command, sizeof child->command),
+                        thread_run_ns(setting, child->start_ns));
+    add_origin(processes, index, origin);
+    if (child->kind == DWELL_CHILD_SPAWNED) {
+        set_pid(processes, index, child->pid);
+        return;
+    }
+    notes_of(processes, index)->previous_shell = notes_of(processes, setting->process)->last_shell;
+    notes_of(processes, setting->process)->last_shell = index;
+    if (child->end_ns)
+        set_status(profile_process(profile, index), (int)child->wait_status, end_ns);
+}
+
+void processes_read_thread(Processes *processes, const struct recorded_thread *recorded,
+                           const struct thread_setting *setting, const int *edge_contexts)
+{
+    struct origin origin = {.creator = profile_count(processes->profile, threads) - 1};
+    for (guint i = 0; i < recorded->children->len; i++) {
+        const struct recorded_item *item =
+            &g_array_index(recorded->children, struct recorded_item, i);
+        origin.context = edge_contexts[item->edge];
+        read_child(processes, item, setting, origin);
+    }
+    origin.context = edge_contexts[thread_top_edge(recorded)];
+    if (recorded->record->tid == setting->header->pid)
+        notes_of(processes, setting->process)->last_call = origin;
+}
+
+int64_t processes_killed_ns(const Processes *processes, int index)
+{
+    const struct process *process = profile_process(processes->profile, index);
+    if (process->signal != UNKNOWN)
+        return process->end_ns;
+    const GArray *reapings =
+        list_for(processes->reapings, process->host, process->pid, sizeof(struct reaping));
+    for (guint i = 0; i < reapings->len; i++) {
+        const struct reaping *reaping = &g_array_index(reapings, struct reaping, i);
+        if (reaping->ns >= process->start_ns)
+            return WIFSIGNALED(reaping->wait_status) ? reaping->ns : UNKNOWN;
+    }
+    return UNKNOWN;
+}
+
+static int earliest_first(gconstpointer a, gconstpointer b)
+{
+    int64_t first = ((const struct reaping *)a)->ns, second = ((const struct reaping *)b)->ns;
+    return (first > second) - (first < second);
+}
+
+/* A child that nothing else tells of came from vfork, or from a library's own clone. */
+static void apply_reaping(Processes *processes, const struct reaping *reaping)
+{
+    Profile *profile = processes->profile;
+    const char *host = profile_process(profile, MAX(reaping->reaper, 0))->host;
+    int index = find_by_pid(processes, host, reaping->pid, reaping->ns);
+    if (index == NONE && reaping->reaper != NONE)
+        set_pid(processes, index = add_row(processes, reaping->reaper, host, "?", reaping->ns),
+                reaping->pid);
+    if (index != NONE)
+        set_status(profile_process(profile, index), reaping->wait_status, reaping->ns);
+}
+
+void processes_finish(Processes *processes)
+{
+    Profile *profile = processes->profile;
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct reaping));
+    GHashTableIter lists;
+    gpointer list;
+    for (g_hash_table_iter_init(&lists, processes->reapings);
+         g_hash_table_iter_next(&lists, NULL, &list);)
+        g_array_append_vals(all, ((GArray *)list)->data, ((GArray *)list)->len);
+    g_array_sort(all, earliest_first);
+    for (guint i = 0; i < all->len; i++)
+        apply_reaping(processes, &g_array_index(all, struct reaping, i));
+    for (int i = 0; i < profile_count(profile, threads); i++) {
+        struct process *process = profile_process(profile, profile_thread(profile, i)->process);
+        process->end_ns = MAX(process->end_ns, profile_thread(profile, i)->end_ns);
+    }
+}

@@ -1,0 +1,35 @@
+/* Builds the tree of a run's processes, from what each recording says of itself and of its
+ * children. Children that have no recording are in it too. Recordings must come in the order of
+ * their starts. */
+#ifndef IMPORT_PROCESSES_H
+#define IMPORT_PROCESSES_H
+
+#include "import/capture/launch_record.h"
+#include "import/thread.h"
+
+typedef struct processes Processes;
+
+/* `launch` may be null. If that program has no recording, it becomes the root of the tree. */
+Processes *processes_new(Profile *profile, const struct launch_record *launch,
+                         const struct dwell_header *first, bool launched_is_recorded);
+void processes_free(Processes *processes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Processes, processes_free)
+
+/* Returns the index of the recording's process. `replaced` is the one that it came from by exec,
+ * or NONE. */
+int processes_add(Processes *processes, const struct thread_setting *setting, int replaced);
+
+/* Notes the children, and the last call, of the thread that was added last. */
+void processes_read_thread(Processes *processes, const struct recorded_thread *recorded,
+                           const struct thread_setting *setting, const int *edge_contexts);
+
+/* When the parent of a process saw it killed, on the run's clock; or UNKNOWN. */
+int64_t processes_killed_ns(const Processes *processes, int process);
+
+/* Hands out the statuses that parents saw. */
+void processes_finish(Processes *processes);
+
+/* NUL-ended arguments, as a command line that lives as long as the profile. */
+const char *processes_command(Profile *profile, const char *arguments, size_t size);
+
+#endif

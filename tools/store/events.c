@@ -1,0 +1,130 @@
+/* The timeline's events, which are too many to be read whole. */
+#include "store/connection.h"
+
+enum { CLASSES = 16, BITS_PER_CLASS = 4, ESTIMATED_CALL = -1 };
+
+static int class_of(const struct event *event)
+{
+    return (int)(g_bit_storage((gulong)(event->end_ns - event->start_ns)) - 1) / BITS_PER_CLASS;
+}
+
+static bool step_with(sqlite3_stmt *statement, const int64_t *values, int count)
+{
+    for (int i = 0; i < count; i++)
+        sqlite3_bind_int64(statement, i + 1, values[i]);
+    return sqlite3_step(statement) == SQLITE_DONE && sqlite3_reset(statement) == SQLITE_OK;
+}
+
+static sqlite3_stmt *prepare(sqlite3 *database, const char *sql)
+{
+    sqlite3_stmt *statement = NULL;
+    sqlite3_prepare_v2(database, sql, -1, &statement, NULL);
+    return statement;
+}
+
+static bool write_wait_kinds(sqlite3 *database)
+{
+    g_autoptr(sqlite3_stmt) insert = prepare(database, "INSERT INTO wait_kinds VALUES (?, ?)");
+    for (int64_t kind = 1; insert && kind < DWELL_WAIT_KINDS; kind++)
+        if (sqlite3_bind_text(insert, 2, wait_kind_names[kind], -1, SQLITE_STATIC) != SQLITE_OK ||
+            !step_with(insert, &kind, 1))
+            return false;
+    return insert;
+}
+
+/* A class at a time, so that rows mostly go to the end of the table. */
+bool events_write(sqlite3 *database, const Profile *profile, struct progress *progress)
+{
+    g_autoptr(sqlite3_stmt) insert =
+        prepare(database, "INSERT INTO event_rows VALUES (?, ?, ?, ?, ?, ?, ?)");
+    g_autoptr(sqlite3_stmt) insert_class =
+        prepare(database, "INSERT INTO event_classes VALUES (?, ?)");
+    size_t written = 0;
+    for (int class = 0; insert && insert_class && class < CLASSES && written < profile->events->len;
+         class ++) {
+        int64_t longest_ns = 0;
+        for (int i = 0; i < profile_count(profile, events); i++) {
+            const struct event *event = profile_event(profile, i);
+            if (class_of(event) != class)
+                continue;
+            const int64_t row[] = {class,
+                                   event->start_ns,
+                                   i + 1,
+                                   event->end_ns - event->start_ns,
+                                   event->context + 1,
+                                   event->depth,
+                                   event->is_estimate ? ESTIMATED_CALL : (int)event->wait_kind};
+            if (!step_with(insert, row, G_N_ELEMENTS(row)))
+                return false;
+            longest_ns = MAX(longest_ns, event->end_ns - event->start_ns);
+            if (++written % 4096 == 0)
+                progress_report(progress, "writing the timeline", written, profile->events->len);
+        }
+        if (!step_with(insert_class, (const int64_t[]){class, longest_ns}, 2))
+            return false;
+    }
+    return insert && insert_class && write_wait_kinds(database);
+}
+
+/* False if the row cannot be right. */
+static bool read_event(sqlite3_stmt *statement, const Profile *profile, struct event *event)
+{
+    int64_t start_ns = sqlite3_column_int64(statement, 0),
+            duration_ns = sqlite3_column_int64(statement, 1);
+    int64_t context = sqlite3_column_int64(statement, 2), kind = sqlite3_column_int64(statement, 4);
+    if (start_ns < 0 || duration_ns < 0 || duration_ns > INT64_MAX - start_ns || context < 1 ||
+        context > profile->contexts->len || kind < ESTIMATED_CALL || kind >= DWELL_WAIT_KINDS)
+        return false;
+    *event = (struct event){.start_ns = start_ns,
+                            .end_ns = start_ns + duration_ns,
+                            .context = (int)context - 1,
+                            .depth = (unsigned)sqlite3_column_int(statement, 3),
+                            .wait_kind = (unsigned)MAX(kind, 0),
+                            .is_estimate = kind == ESTIMATED_CALL};
+    return true;
+}
+
+#define SELECT_WINDOW                                                                \
+    "SELECT start_ns, duration_ns, context_id, depth, kind FROM event_classes AS k " \
+    "CROSS JOIN event_rows AS e ON e.class = k.class "                               \
+    "WHERE start_ns BETWEEN ?1 - longest_ns AND ?2 AND start_ns + duration_ns >= ?1 "
+
+static int longest_first(gconstpointer a, gconstpointer b)
+{
+    const struct event *first = a, *second = b;
+    int64_t one = first->end_ns - first->start_ns, other = second->end_ns - second->start_ns;
+    return (one < other) - (one > other);
+}
+
+bool store_read_events(const char *path, Profile *profile, const struct event_query *query,
+                       GError **error)
+{
+    g_autoptr(sqlite3) database = connection_open(path, error);
+    if (!database)
+        return false;
+    sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    g_autoptr(sqlite3_stmt) select =
+        prepare(database, query->slowest ? SELECT_WINDOW "AND kind <= 0 ORDER BY k.class DESC"
+                                         : SELECT_WINDOW "ORDER BY id");
+    sqlite3_bind_int64(select, 1, query->from_ns);
+    sqlite3_bind_int64(select, 2, query->to_ns);
+    GArray *events = g_array_set_size(profile->events, 0);
+    int status = SQLITE_ERROR;
+    while (select && (status = sqlite3_step(select)) == SQLITE_ROW) {
+        struct event event;
+        if (!read_event(select, profile, &event))
+            return connection_fail_damaged(path, "an event holds an impossible value", error);
+        if (query->slowest && events->len >= query->slowest &&
+            class_of(&event) != class_of(profile_event(profile, (int)events->len - 1)))
+            break;
+        if (query->contexts[event.context])
+            profile_add_event(profile, event);
+    }
+    if (status != SQLITE_ROW && status != SQLITE_DONE)
+        return connection_fail_damaged(path, sqlite3_errmsg(database), error);
+    if (query->slowest) {
+        g_array_sort(events, longest_first);
+        g_array_set_size(events, MIN(events->len, query->slowest));
+    }
+    return true;
+}
