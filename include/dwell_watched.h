@@ -9,7 +9,7 @@
 // clang-format off
 #define DWELL_WATCHED_WAITS(X) \
     X(pthread_rwlock_rdlock, LOCK) X(pthread_rwlock_wrlock, LOCK) X(pthread_mutex_timedlock, LOCK) \
-    X(sem_wait, LOCK) X(sem_timedwait, LOCK) X(flock, IO) \
+    X(sem_wait, CONDITION) X(sem_timedwait, CONDITION) X(flock, IO) \
     X(pthread_cond_wait, CONDITION) X(pthread_cond_timedwait, CONDITION) \
     X(pthread_cond_clockwait, CONDITION) X(cnd_wait, CONDITION) X(cnd_timedwait, CONDITION) \
     X(pthread_barrier_wait, CONDITION) \

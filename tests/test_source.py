@@ -10,7 +10,7 @@ import pytest
 
 from harness import BUILD, PROGRAMS, ROOT
 
-GCC_ONLY = r"-fno-tree-loop-distribute-patterns|-mpreferred-stack-boundary=3"
+GCC_ONLY = r"-fno-tree-loop-distribute-patterns"
 FOLDERS = [".ci", "examples", "include", "runtime", "tests", "tools"]
 FILES = sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*") if path.is_file())
 

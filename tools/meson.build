@@ -75,9 +75,10 @@ executable('dwell-expand', 'cli/expand_main.c',
   install_dir: helper_dir,
 )
 
-# So that the dwell in the build tree finds it.
-configure_file(input: '../include/dwell.h', output: 'dwell.h', copy: true)
-
+fs = import('fs')
 foreach file : ['toolchain/expand/dwell.specs', 'toolchain/exports.list']
-  configure_file(input: file, output: '@PLAINNAME@', copy: true, install_dir: helper_dir)
+  fs.copyfile(file, install: true, install_dir: helper_dir)
 endforeach
+
+# So that the dwell in the build tree finds it.
+fs.copyfile('../include/dwell.h')

@@ -4,7 +4,6 @@ from builds import KINDS, build_all, interleaved, judge, row, run
 from workloads import WORKLOADS
 
 TITLES = {
-    "uftrace": "uftrace (-pg)",
     "gprof": "gprof",
     "dwell": "dwell compile",
     "pg": "dwell, -pg",
@@ -20,12 +19,7 @@ def ratios(workload, repeats):
     outputs = {run(binary, "1") for binary in binaries.values()}
     assert len(outputs) == 1, f"the builds of {workload.source} disagree"
     best = interleaved({kind: [path, workload.rounds] for kind, path in binaries.items()}, repeats)
-    result = {kind: time / best["plain"] for kind, time in best.items()}
-    # uftrace writes 32 bytes for each call, so it gets a shorter run.
-    rounds = max(workload.rounds // 10, 1)
-    tracer = ["uftrace", "record", "--no-event", binaries["gprof"], rounds]
-    best = interleaved({"plain": [binaries["plain"], rounds], "uftrace": tracer}, min(repeats, 3))
-    return {**result, "uftrace": best["uftrace"] / best["plain"]}
+    return {kind: time / best["plain"] for kind, time in best.items()}
 
 
 def measure(repeats):

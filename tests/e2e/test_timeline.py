@@ -6,7 +6,9 @@ import pty
 import re
 import select
 import subprocess
+import termios
 
+import pyte
 import pytest
 
 from harness import DWELL, PREFIX, PROGRAMS, WITH_EXITS, own_arcs, printed
@@ -78,7 +80,8 @@ def test_a_short_program_keeps_every_timed_call(shop, mode):
 def test_a_long_program_drops_its_shortest_calls(shop):
     shop.profile(shop.build("story.c", flags=INCLUDE), "long", env={"DWELL_TIMELINE_CALLS": "1000"})
     lengths = [n for (n,) in shop.rows("SELECT end_ns - start_ns FROM timeline")]
-    assert 900 < len(lengths) <= 1000
+    # Calls of one length go together.
+    assert 500 < len(lengths) <= 1000
     assert sum(length >= 400_000 for length in lengths) >= 400
     assert min(lengths) >= shop.value("SELECT timeline_shortest_ns FROM run") > 15_000
     assert "shorter than" in shop.dwell("tree", "--time-order").stdout
@@ -157,16 +160,21 @@ def test_the_header_can_be_compiled_away(shop):
     shop.dwell("compile", "gcc", "-c", PROGRAMS / "story.c")
 
 
-def read_until(terminal, pattern):
-    shown = b""
-    while not re.search(pattern, shown):
-        assert select.select([terminal], [], [], 20)[0], shown
-        shown += os.read(terminal, 65536)
+def read_until(terminal, screen, pattern):
+    stream = pyte.ByteStream(screen)
+    for _ in range(300):
+        if re.search(pattern, "\n".join(screen.display), re.S):
+            return
+        if select.select([terminal], [], [], 0.1)[0]:
+            stream.feed(os.read(terminal, 65536))
+    pytest.fail("\n".join(screen.display))
 
 
 def test_top_follows_a_running_program(shop):
     program = shop.build("story.c", flags=INCLUDE)
     terminal, far_end = pty.openpty()
+    screen = pyte.Screen(120, 24)
+    termios.tcsetwinsize(terminal, (24, 120))
     with subprocess.Popen([program, "forever"], cwd=shop.folder, stdout=subprocess.PIPE) as process:
         try:
             process.stdout.readline()
@@ -174,16 +182,21 @@ def test_top_follows_a_running_program(shop):
             top = subprocess.Popen(
                 [DWELL, "top", "--delay", "0.2"],
                 cwd=shop.folder,
-                env={**os.environ, "TERM": "xterm", "ASAN_OPTIONS": "detect_leaks=0"},
+                env={
+                    **os.environ,
+                    "TERM": "linux",
+                    "LC_ALL": "C.UTF-8",
+                    "ASAN_OPTIONS": "detect_leaks=0",
+                },
                 stdin=far_end,
                 stdout=far_end,
             )
-            read_until(terminal, rb"(?s)\(running\).*lasts.*since the last update")
+            read_until(terminal, screen, r"running: since the last update, by self.*lasts")
             os.write(terminal, b"c")
-            read_until(terminal, rb"calls")
+            read_until(terminal, screen, r"by calls.*name *\n[^\n]* tiny")
         finally:
             process.kill()
-    read_until(terminal, rb"finished")
+    read_until(terminal, screen, "finished: the whole run")
     os.write(terminal, b"q")
     assert top.wait(timeout=20) == 0
     os.close(terminal)

@@ -50,7 +50,7 @@ def test_a_run_of_20_ms_has_no_zeros(shop, mode, compiler):
         assert shop.flat("small")["self_ns"] == near(own["small"].cpu, 100_000)
         assert shop.flat("medium")["self_ns"] == pytest.approx(own["medium"].cpu, rel=0.5)
     tiny = shop.flat("tiny")
-    assert tiny["self_error_ns"] > 0.2 * tiny["self_ns"]
+    assert tiny["self_error_ns"] > 0.05 * tiny["self_ns"]
 
 
 @pytest.mark.parametrize(

@@ -51,9 +51,9 @@ static void draw(const struct watch *watch)
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
-    fprintf(out, "%s (%s): %s, by %s\n", run->command, run->finished ? "finished" : "running",
-            shows_change ? "since the last update" : "the whole run",
-            ranking_key_names[watch->key]);
+    fprintf(out, "%s: %s, by %s; %s\n", run->finished ? "finished" : "running",
+            shows_change ? "since the last update" : "the whole run", ranking_key_names[watch->key],
+            run->command);
     fputs("Keys: s self, t total, c calls, w wait, a whole run or latest, q quit\n", out);
     struct page page = page_open(out, TABLE_TEXT, shown, false);
     report_sums(&page);
