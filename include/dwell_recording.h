@@ -86,7 +86,7 @@ struct dwell_header {
 };
 
 enum dwell_chunk_kind {
-    DWELL_CHUNK_PADDING = 1,
+    DWELL_CHUNK_NONE, /* a gap, of the size of a chunk's header */
     DWELL_CHUNK_MODULE,
     DWELL_CHUNK_THREAD,
     DWELL_CHUNK_FRAMES,

@@ -26,7 +26,7 @@ void dwell_ancestry_init(struct dwell_real_stack *stack)
     uintptr_t here = (uintptr_t)__builtin_frame_address(0);
     uintptr_t initial = (uintptr_t)__libc_stack_end, own = (uintptr_t)__builtin_thread_pointer();
     stack->top = initial - here < own - here ? initial : own;
-    stack->readable_from = stack->top / PAGE * PAGE;
+    stack->readable_from = (dwell_self.is_newborn ? here : stack->top) / PAGE * PAGE;
 }
 
 /* A dead frame may lie on a stack that has been unmapped. The thread's own stack is not, so each
@@ -183,7 +183,8 @@ struct dwell_caller dwell_ancestry_find_caller(struct dwell_real_stack *stack,
                                                const struct dwell_call *call)
 {
     struct dwell_frame *top = dwell_frame_at(dwell_self.top);
-    bool is_near = dwell_frame_position(top) - call->position < SMALLEST_SIGNAL_FRAME;
+    bool is_near = dwell_frame_is_root(top) ||
+                   dwell_frame_position(top) - call->position < SMALLEST_SIGNAL_FRAME;
     bool on_alternate = is_near ? dwell_ancestry_is_alternate(stack, call->position)
                                 : is_on_alternate_stack(stack, call->position);
     dwell_arch_hush_valgrind(1);
@@ -196,7 +197,8 @@ struct dwell_caller dwell_ancestry_find_caller(struct dwell_real_stack *stack,
     return caller;
 }
 
-struct dwell_frame *dwell_ancestry_find_running(struct dwell_real_stack *stack, uintptr_t pointer)
+DWELL_HOOK_CODE __attribute__((flatten)) struct dwell_frame *
+dwell_ancestry_find_running(struct dwell_real_stack *stack, uintptr_t pointer)
 {
     struct dwell_frame *frame = dwell_frame_at(dwell_self.top);
     if (dwell_ancestry_is_alternate(stack, pointer))

@@ -170,7 +170,8 @@ discover_edge(struct dwell_pass *pass, const struct dwell_call *call, struct dwe
 DWELL_INLINE void remember(struct dwell_pass *pass, struct dwell_caller caller,
                            const struct dwell_call *call, struct dwell_edge *edge)
 {
-    if (caller.by_signal)
+    /* A brief thread is done before pages for its slots would pay. */
+    if (caller.by_signal || (!pass->thread->slots.windows_made && edge->calls < DWELL_COLD_CALLS))
         return;
     bool is_fresh = dwell_slots_is_fresh(caller.frame, call->key);
     if (is_fresh)

@@ -14,18 +14,31 @@
 enum {
     FIRST_SEGMENT = 64 * 1024,
     LARGEST_SEGMENT = 16 * 1024 * 1024,
-    FIRST_RECORDS = 8,
+    FIRST_RECORDS = 4,
     LARGEST_RECORD_CHUNK = 32 * 1024,
 };
 
 struct dwell_header *dwell_header;
 
-/* The part of the file that was mapped last. */
-static struct {
-    char *next;
-    size_t left;
+/* A mapped part of the file. */
+struct segment {
+    char *bytes;
     size_t size;
-} segment;
+    uint64_t offset;
+    size_t taken; /* may pass the size */
+};
+
+static struct segment *last_segment;
+
+static bool add_segment(char *bytes, size_t size, uint64_t offset, size_t taken)
+{
+    struct segment *segment = bytes ? dwell_memory_take(sizeof *segment) : NULL;
+    if (segment) {
+        *segment = (struct segment){bytes, size, offset, taken};
+        __atomic_store_n(&last_segment, segment, __ATOMIC_RELEASE);
+    }
+    return segment;
+}
 
 static void describe_process(struct dwell_header *header, const char *host)
 {
@@ -43,12 +56,10 @@ bool dwell_output_open(void)
 {
     static struct utsname system;
     dwell_syscall(SYS_uname, &system);
-    if (!(dwell_header = dwell_file_create(system.nodename, FIRST_SEGMENT)))
+    dwell_header = dwell_file_create(system.nodename, FIRST_SEGMENT);
+    if (!add_segment((char *)dwell_header, FIRST_SEGMENT, 0, sizeof *dwell_header))
         return false;
     describe_process(dwell_header, system.nodename);
-    segment.next = (char *)(dwell_header + 1);
-    segment.left = FIRST_SEGMENT - sizeof *dwell_header;
-    segment.size = FIRST_SEGMENT;
     return true;
 }
 
@@ -80,36 +91,43 @@ static void label(struct dwell_chunk *chunk, enum dwell_chunk_kind kind,
     chunk->kind = kind;
 }
 
-static struct dwell_chunk *cut(enum dwell_chunk_kind kind, struct dwell_thread_record *thread,
-                               size_t size)
+static void note_used(uint64_t end)
 {
-    struct dwell_chunk *chunk = (struct dwell_chunk *)segment.next;
-    label(chunk, kind, thread, size);
-    segment.next += size;
-    segment.left -= size;
-    __atomic_store_n(&dwell_header->used, dwell_header->used + size, __ATOMIC_RELEASE);
-    return chunk;
+    uint64_t used = __atomic_load_n(&dwell_header->used, __ATOMIC_RELAXED);
+    while (used < end && !__atomic_compare_exchange_n(&dwell_header->used, &used, end, true,
+                                                      __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+        continue;
 }
 
-static bool make_room(size_t needed)
+/* Unless another thread has done so, puts a segment after `full`. */
+static bool grow(const struct segment *full, size_t needed)
 {
-    if (needed <= segment.left)
-        return true;
-    if (dwell_header->losses & DWELL_LOSS_DISK)
-        return false;
-    size_t size = segment.size < LARGEST_SEGMENT ? 2 * segment.size : LARGEST_SEGMENT;
-    while (size < needed)
-        size *= 2;
-    char *mapping = dwell_file_extend(size);
-    if (!mapping) {
-        dwell_output_note_loss(DWELL_LOSS_DISK);
-        return false;
+    uint64_t signals = dwell_lock();
+    bool has_grown = last_segment != full;
+    if (!has_grown && !(dwell_header->losses & DWELL_LOSS_DISK)) {
+        size_t size = full->size < LARGEST_SEGMENT ? 2 * full->size : LARGEST_SEGMENT;
+        while (size < needed)
+            size *= 2;
+        if (!(has_grown = add_segment(dwell_file_extend(size), size, full->offset + full->size, 0)))
+            dwell_output_note_loss(DWELL_LOSS_DISK);
     }
-    if (segment.left)
-        cut(DWELL_CHUNK_PADDING, NULL, segment.left);
-    segment.next = mapping;
-    segment.left = segment.size = size;
-    return true;
+    dwell_unlock(signals);
+    return has_grown;
+}
+
+/* Null if the file cannot grow. */
+static struct dwell_chunk *cut(size_t size)
+{
+    struct segment *segment;
+    do {
+        segment = __atomic_load_n(&last_segment, __ATOMIC_ACQUIRE);
+        size_t start = __atomic_fetch_add(&segment->taken, size, __ATOMIC_RELAXED);
+        if (start + size <= segment->size) {
+            note_used(segment->offset + start + size);
+            return (struct dwell_chunk *)(segment->bytes + start);
+        }
+    } while (grow(segment, size));
+    return NULL;
 }
 
 void *dwell_output_chunk(enum dwell_chunk_kind kind, struct dwell_thread_record *thread,
@@ -117,14 +135,11 @@ void *dwell_output_chunk(enum dwell_chunk_kind kind, struct dwell_thread_record 
 {
     const size_t unit = sizeof(struct dwell_chunk);
     size = unit + (size + unit - 1) / unit * unit;
-    uint64_t signals = dwell_lock();
-    struct dwell_chunk *chunk = NULL;
-    if (make_room(size))
-        chunk = cut(kind, thread, size);
-    else if ((chunk = dwell_memory_take(size)))
-        label(chunk, kind, thread, size);
-    dwell_unlock(signals);
-    return chunk ? chunk + 1 : NULL;
+    struct dwell_chunk *chunk = cut(size);
+    if (!chunk && !(chunk = dwell_memory_take(size)))
+        return NULL;
+    label(chunk, kind, thread, size);
+    return chunk + 1;
 }
 
 void *dwell_output_record(struct dwell_chunk **chunk, enum dwell_chunk_kind kind,

@@ -4,7 +4,7 @@
 #include "output.h"
 
 /* Most threads stay shallow. Calls across a boundary are slow, so later chunks are large. */
-enum { FIRST_PLACES = 20, MAIN_PLACES = 192, LATER_PLACES = 512 };
+enum { FIRST_PLACES = 12, MAIN_PLACES = 192, LATER_PLACES = 512 };
 
 static struct dwell_edge no_edge;
 

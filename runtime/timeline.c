@@ -38,7 +38,8 @@ static void count_lengths(uint32_t counts[BUCKETS], uint64_t low, uint64_t step)
 {
     for (size_t i = 0; i < BUCKETS; i++)
         counts[i] = 0;
-    for (struct dwell_chunk *chunk = all_chunks; chunk; chunk = chunk->next_in_process) {
+    for (struct dwell_chunk *chunk = __atomic_load_n(&all_chunks, __ATOMIC_ACQUIRE); chunk;
+         chunk = chunk->next_in_process) {
         for (const struct dwell_event *event = events_of(chunk);
              event < events_of(chunk) + count_of(chunk); event++) {
             uint64_t ns = event->end_ns - event->start_ns;
@@ -85,8 +86,10 @@ static void add_chunk(struct dwell_thread *thread)
     if (!events)
         return;
     struct dwell_chunk *chunk = events - 1;
-    chunk->next_in_process = all_chunks;
-    all_chunks = chunk;
+    chunk->next_in_process = __atomic_load_n(&all_chunks, __ATOMIC_RELAXED);
+    while (!__atomic_compare_exchange_n(&all_chunks, &chunk->next_in_process, chunk, true,
+                                        __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+        continue;
     *(timeline->current ? &timeline->current->next : &timeline->first) = chunk;
     timeline->current = chunk;
     timeline->next = 0;
@@ -106,12 +109,14 @@ static size_t count_free(const struct dwell_timeline *timeline)
 static void make_room(struct dwell_thread *thread)
 {
     struct dwell_timeline *timeline = &thread->timeline;
-    uint64_t signals = dwell_lock();
-    added_since_trim += timeline->taken;
+    uint64_t added = __atomic_add_fetch(&added_since_trim, timeline->taken, __ATOMIC_RELAXED);
     timeline->taken = 0;
-    if (added_since_trim >= dwell_settings.timeline_calls) {
-        added_since_trim = 0;
+    if (added >= dwell_settings.timeline_calls &&
+        __atomic_compare_exchange_n(&added_since_trim, &added, 0, false, __ATOMIC_RELAXED,
+                                    __ATOMIC_RELAXED)) {
+        uint64_t signals = dwell_lock();
         trim();
+        dwell_unlock(signals);
     }
     if (dwell_header->shortest_event_ns && count_free(timeline) > timeline->capacity / 4) {
         timeline->current = timeline->first;
@@ -119,7 +124,6 @@ static void make_room(struct dwell_thread *thread)
     } else {
         add_chunk(thread);
     }
-    dwell_unlock(signals);
 }
 
 /* Null at the end of the last chunk. */

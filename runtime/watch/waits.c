@@ -12,7 +12,7 @@
  * often takes longer too, so only the second is worth a check of the CPU clock. */
 enum { LONG_CALL_NS = 4000, LONG_TRANSFER_NS = 20000 };
 
-static void settle(struct dwell_thread *thread, uintptr_t position, uint64_t long_interval_ns)
+DWELL_INLINE void settle(struct dwell_thread *thread, uintptr_t position, uint64_t long_interval_ns)
 {
     struct dwell_pass pass = {.thread = thread};
     dwell_pass_settle_on(&pass, dwell_ancestry_find_running(&thread->real_stack, position),
@@ -20,8 +20,9 @@ static void settle(struct dwell_thread *thread, uintptr_t position, uint64_t lon
     dwell_pass_end(&pass);
 }
 
-long dwell_call_waiting(long a, long b, long c, long d, long e, long f, dwell_passed_on *real,
-                        enum dwell_wait_kind kind, uintptr_t position)
+DWELL_HOOK_CODE long dwell_call_waiting(long a, long b, long c, long d, long e, long f,
+                                        dwell_passed_on *real, enum dwell_wait_kind kind,
+                                        uintptr_t position)
 {
     struct dwell_thread *thread = dwell_thread_existing();
     if (!thread)
@@ -71,24 +72,18 @@ DWELL_WRAPPER(getchar)
                             : DWELL_PASS_ON_WAITING(getchar, DWELL_WAIT_IO);
 }
 
-/* A mutex's first word is zero while it is free. That is only a hint, which saves the clock. */
-DWELL_INLINE bool looks_free(long mutex)
-{
-    return !__atomic_load_n(&((const pthread_mutex_t *)mutex)->__data.__lock, __ATOMIC_RELAXED);
-}
-
 /* Trying first tells for certain whether the call will wait. */
 DWELL_WRAPPER(pthread_mutex_lock)
 {
     if (dwell_process.state != DWELL_RECORDING)
         return DWELL_PASS_ON(pthread_mutex_lock);
-    int result = looks_free(a) ? pthread_mutex_trylock((pthread_mutex_t *)a) : EBUSY;
+    int result = pthread_mutex_trylock((pthread_mutex_t *)a);
     return result != EBUSY ? result : DWELL_PASS_ON_WAITING(pthread_mutex_lock, DWELL_WAIT_LOCK);
 }
 
 DWELL_WRAPPER(mtx_lock)
 {
-    if (looks_free(a) && mtx_trylock((mtx_t *)a) == thrd_success)
+    if (mtx_trylock((mtx_t *)a) == thrd_success)
         return thrd_success;
     return DWELL_PASS_ON_WAITING(mtx_lock, DWELL_WAIT_LOCK);
 }

@@ -49,7 +49,7 @@ def install_dwell():
     run(
         "gcc",
         "-O2",
-        "-fno-builtin",
+        "-w",
         "-shared",
         "-fPIC",
         HERE / "empty_hooks.c",

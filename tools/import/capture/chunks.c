@@ -12,9 +12,12 @@ Chunks *chunks_index(const char *bytes, size_t size, size_t *bad_offset)
     g_autoptr(GPtrArray) in_order = g_ptr_array_new();
     for (size_t offset = sizeof(struct dwell_header); offset < size;) {
         const struct dwell_chunk *chunk = (const struct dwell_chunk *)(bytes + offset);
-        if (size - offset < sizeof *chunk || chunk->kind < DWELL_CHUNK_PADDING ||
-            chunk->kind >= DWELL_CHUNK_KINDS || !chunk->size || chunk->size % sizeof *chunk ||
-            chunk->size > size - offset) {
+        if (size - offset >= sizeof *chunk && chunk->kind == DWELL_CHUNK_NONE) {
+            offset += sizeof *chunk;
+            continue;
+        }
+        if (size - offset < sizeof *chunk || chunk->kind >= DWELL_CHUNK_KINDS || !chunk->size ||
+            chunk->size % sizeof *chunk || chunk->size > size - offset) {
             *bad_offset = offset;
             return NULL;
         }

@@ -106,21 +106,35 @@ static GPtrArray *gather_modules(const Chunks *chunks)
     return modules;
 }
 
+static char *read_all(FILE *file, const struct dwell_header *header)
+{
+    g_autofree char *bytes = g_try_malloc(header->used);
+    size_t rest = header->used - sizeof *header;
+    if (!bytes || fseek(file, sizeof *header, SEEK_SET) != 0 ||
+        fread(bytes + sizeof *header, 1, rest, file) != rest)
+        return NULL;
+    *(struct dwell_header *)bytes = *header;
+    return g_steal_pointer(&bytes);
+}
+
 Recording *recording_read(const char *path, GError **error)
 {
     g_autoptr(FILE) file = NULL;
     struct dwell_header header;
     if (open_recording(path, &file, &header, error) != RECORDING_VALID)
         return NULL;
-    g_autofree char *bytes = g_try_malloc(header.used);
-    size_t rest = header.used - sizeof header;
-    if (!bytes || fread(bytes + sizeof header, 1, rest, file) != rest) {
-        error_set(error, "cannot read %s: %s", path, g_strerror(errno));
-        return NULL;
-    }
-    *(struct dwell_header *)bytes = header;
+    /* A running process may label and fill a chunk while it is being read, but only once. */
+    g_autofree char *bytes = NULL;
+    g_autoptr(Chunks) chunks = NULL;
     size_t bad_offset = 0;
-    g_autoptr(Chunks) chunks = chunks_index(bytes, header.used, &bad_offset);
+    for (int tries = recording_is_live(path) ? 3 : 1; tries && !chunks; tries--) {
+        g_free(bytes);
+        if (!(bytes = read_all(file, &header))) {
+            error_set(error, "cannot read %s: %s", path, g_strerror(errno));
+            return NULL;
+        }
+        chunks = chunks_index(bytes, header.used, &bad_offset);
+    }
     if (!chunks) {
         error_set(error, "%s is damaged at byte %zu" RECORD_AGAIN, path, bad_offset);
         return NULL;
