@@ -10,6 +10,7 @@ add_project_arguments(
   cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wformat=2', '-Wvla'),
   language: 'c',
 )
+python = find_program('python3')
 public_include = include_directories('include')
 
 subdir('runtime')

@@ -334,8 +334,9 @@ struct dwell_durations {
 enum dwell_child_kind {
     DWELL_CHILD_FORKED = 1,
     DWELL_CHILD_SPAWNED,
-    DWELL_CHILD_SHELL,  /* of system or popen, whose pid is not known */
-    DWELL_CHILD_REAPED, /* not its start but its end, as a wait function told it */
+    DWELL_CHILD_SHELL,    /* of system or popen, whose pid is not known */
+    DWELL_CHILD_EXECUTED, /* the process's next program, unless the thread went on afterwards */
+    DWELL_CHILD_REAPED,   /* not its start but its end, as a wait function told it */
 };
 
 /* A process that the thread started or waited for. */

@@ -293,11 +293,15 @@ DWELL_HOOK_CODE void dwell_calls_poll(uintptr_t position, uintptr_t return_addre
     const struct dwell_frame *callee = NULL;
     for (; dwell_frame_position(live) <= position; live = dwell_frame_below(live))
         callee = live;
-    /* Dead frames are from this very call, or else they were dead all through it. */
-    bool just_ended = callee && callee->return_address == return_address;
+    /* Dead frames are from this very call, or from a wait that a jump has cut short; or else they
+     * were dead all through the call. */
+    bool just_ended =
+        callee && (callee->return_address == return_address || thread->record->awaited);
     struct dwell_pass pass = {.thread = thread};
-    if (take_tick() || (callee && !just_ended && (top->position & DWELL_FRAME_TIMED)))
+    if (take_tick() || thread->record->awaited ||
+        (callee && !just_ended && (top->position & DWELL_FRAME_TIMED)))
         dwell_pass_settle_on(&pass, just_ended ? top : live, thread->ledger.long_interval_ns);
+    thread->record->awaited = DWELL_WAIT_NONE;
     pop_frames_above(&pass, live, just_ended ? 0 : DWELL_EDGE_LATE_EXIT);
     dwell_pass_end(&pass);
 }

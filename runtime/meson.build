@@ -13,6 +13,16 @@ runtime_sources = files(
 )
 wrapper_sources = files('watch/processes.c', 'watch/threads.c', 'watch/waits.c')
 
+c_libraries = []
+foreach name : ['libc.so.6', 'libpthread.so.0']
+  c_libraries += run_command(cc.cmd_array(), '-print-file-name=' + name, check: true).stdout().strip()
+endforeach
+versions = custom_target(
+  input: ['watch/versions.py', 'watch/watched.h'],
+  output: ['versions.h', 'versions.map'],
+  command: [python, '@INPUT0@', find_program('readelf'), '@INPUT1@', '@OUTPUT@', c_libraries],
+)
+
 cpu = host_machine.cpu_family()
 if cpu != 'x86_64'
   error('the dwell runtime supports x86-64 only, not ' + cpu)
@@ -23,30 +33,26 @@ runtime_settings = {
   'include_directories': [public_include, include_directories('.', 'arch' / cpu)],
   'gnu_symbol_visibility': 'hidden',
   'override_options': runtime_options,
-}
-
-# The archives are for executables only, whose thread-locals are cheapest to reach. `dwell compile`
-# adds the wrappers that suit the link.
-archive_args = runtime_args + ['-ftls-model=local-exec', '-DDWELL_IN_EXECUTABLE']
-static_library('dwell', runtime_sources, c_args: archive_args, install: true, kwargs: runtime_settings)
-static_library('dwell-dynamic', wrapper_sources, 'watch/real.c',
-  c_args: archive_args, install: true, kwargs: runtime_settings)
-static_library('dwell-static', wrapper_sources,
-  c_args: archive_args + ['-DDWELL_WRAP_AT_LINK'], install: true, kwargs: runtime_settings)
-
-shared_args = runtime_args + ['-ftls-model=initial-exec']
-shared_core = static_library('core', runtime_sources, c_args: shared_args, kwargs: runtime_settings)
-shared_settings = runtime_settings + {
-  'c_args': shared_args,
-  'link_whole': shared_core,
-  'link_args': ['-Wl,-z,now,-z,nodelete,-Bsymbolic-functions,-soname,libdwell.so.0'],
-  'dependencies': [dependency('threads'), dependency('dl')],
   'install': true,
 }
-# Programs link against the first and load the second. If the linker saw the wrappers, references
-# to them would lose their glibc versions, and get the oldest wherever libc comes first.
-shared_library('dwell', kwargs: shared_settings)
-shared_library('dwell.so', wrapper_sources, 'watch/real.c', name_suffix: '0', kwargs: shared_settings)
+
+# For executables only, whose thread-locals are cheapest to reach.
+static_library('dwell', runtime_sources, wrapper_sources, 'watch/redirect.c',
+  c_args: runtime_args + ['-ftls-model=local-exec', '-DDWELL_IN_EXECUTABLE'],
+  kwargs: runtime_settings,
+)
+
+shared_library('dwell', runtime_sources, wrapper_sources, 'watch/interpose.c', versions[0],
+  c_args: runtime_args + ['-ftls-model=initial-exec'],
+  link_args: [
+    '-Wl,-z,now,-z,nodelete,-Bsymbolic-functions',
+    '-Wl,--version-script=' + versions[1].full_path(),
+  ],
+  link_depends: versions[1],
+  dependencies: [dependency('threads'), dependency('dl')],
+  soversion: 0,
+  kwargs: runtime_settings,
+)
 
 install_headers('../include/dwell.h')
 

@@ -30,7 +30,7 @@ struct segment {
 
 static struct segment *last_segment;
 
-static bool add_segment(char *bytes, size_t size, uint64_t offset, size_t taken)
+static bool add_segment(void *bytes, size_t size, uint64_t offset, size_t taken)
 {
     struct segment *segment = bytes ? dwell_memory_take(sizeof *segment) : NULL;
     if (segment) {
@@ -40,12 +40,22 @@ static bool add_segment(char *bytes, size_t size, uint64_t offset, size_t taken)
     return segment;
 }
 
+/* The parent of a forked child may be gone already, but its header is still mapped. */
+static void list_ancestors(struct dwell_header *header, const struct dwell_header *parent)
+{
+    if (!parent) {
+        dwell_run_list_ancestors(header->ancestors, dwell_count_of(header->ancestors));
+        return;
+    }
+    for (size_t i = 0; i < dwell_count_of(header->ancestors); i++)
+        header->ancestors[i] = i ? parent->ancestors[i - 1] : parent->pid;
+}
+
 static void describe_process(struct dwell_header *header, const char *host)
 {
     header->version = DWELL_RECORDING_VERSION;
     header->used = sizeof *header;
     header->pid = (uint32_t)dwell_syscall(SYS_getpid);
-    dwell_run_list_ancestors(header->ancestors, dwell_count_of(header->ancestors));
     header->timeline_cap = dwell_settings.timeline_calls;
     struct dwell_text text = dwell_text_in(header->host, sizeof header->host);
     dwell_text_add(&text, host);
@@ -56,10 +66,12 @@ bool dwell_output_open(void)
 {
     static struct utsname system;
     dwell_syscall(SYS_uname, &system);
+    const struct dwell_header *parent = dwell_header;
     dwell_header = dwell_file_create(system.nodename, FIRST_SEGMENT);
-    if (!add_segment((char *)dwell_header, FIRST_SEGMENT, 0, sizeof *dwell_header))
+    if (!add_segment(dwell_header, FIRST_SEGMENT, 0, sizeof *dwell_header))
         return false;
     describe_process(dwell_header, system.nodename);
+    list_ancestors(dwell_header, parent);
     return true;
 }
 

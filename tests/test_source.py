@@ -68,7 +68,11 @@ def test_clang_format():
 def test_clang_tidy(tmp_path):
     def check(path):
         is_built = not any(folder in path.parents for folder in unbuilt)
-        flags = ["-p", tmp_path, path] if is_built else [path, "--", "-I/usr/share/duktape"]
+        flags = (
+            ["-p", tmp_path, path]
+            if is_built
+            else [path, "--", "-I/usr/share/duktape", "-Iinclude"]
+        )
         return complaints("clang-tidy", "--quiet", *flags)
 
     # One command for each file, without the options that only GCC knows.
@@ -85,7 +89,7 @@ def test_python():
     files = with_suffix(".py") + scripts(b"python")
     assert complaints("black", "--check", "--diff", "--quiet", *files) == ""
     assert complaints("flake8", *files) == ""
-    source = [path for path in files if ROOT / "tools" in path.parents]
+    source = [path for path in files if ROOT / "tests" not in path.parents]
     assert complaints("mypy", "--strict", "--cache-dir", BUILD / "mypy", *source) == ""
 
 

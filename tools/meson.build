@@ -1,6 +1,5 @@
 glib = dependency('glib-2.0', version: '>= 2.68')
 maths = cc.find_library('m')
-python = find_program('python3')
 
 helper_dir = get_option('libexecdir') / 'dwell'
 bin_dir = get_option('prefix') / get_option('bindir')

@@ -3,7 +3,10 @@
 #include <signal.h>
 #include <sys/wait.h>
 
+#include "calls.h"
 #include "children.h"
+#include "output.h"
+#include "system.h"
 #include "wrapper.h"
 
 /* The shells of popen that have not been closed. More than this go without their status. */
@@ -43,6 +46,50 @@ DWELL_WRAPPER(posix_spawnp)
 {
     return spawn(a, b, c, d, e, f, DWELL_REAL(posix_spawnp), DWELL_WRAPPER_POSITION());
 }
+
+/* In the child of a vfork, this runs in the parent's memory, and so notes a spawn. */
+__attribute__((noinline)) static void note_exec(uintptr_t position, const char *const *words)
+{
+    struct dwell_thread *thread = dwell_thread_existing();
+    uint32_t pid = thread ? (uint32_t)dwell_syscall(SYS_getpid) : 0;
+    bool is_own = thread && pid == dwell_header->pid;
+    if (is_own)
+        dwell_calls_settle(thread);
+    struct dwell_child *child =
+        add_child(position, is_own ? DWELL_CHILD_EXECUTED : DWELL_CHILD_SPAWNED);
+    dwell_children_name(child, words);
+    if (child)
+        child->pid = pid;
+}
+
+__attribute__((noinline)) static void note_listed_exec(uintptr_t position, long b, long c, long d,
+                                                       long e, long f)
+{
+    const long words[] = {b, c, d, e, f, 0};
+    note_exec(position, (const char *const *)words);
+}
+
+#define WRAP_EXEC(name)                                              \
+    DWELL_WRAPPER(name)                                              \
+    {                                                                \
+        note_exec(DWELL_WRAPPER_POSITION(), (const char *const *)b); \
+        return DWELL_PASS_ON(name);                                  \
+    }
+WRAP_EXEC(execve)
+WRAP_EXEC(execv)
+WRAP_EXEC(execvp)
+WRAP_EXEC(execvpe)
+
+/* These end in a tail call, which is what passes on their further arguments. */
+#define WRAP_LISTED_EXEC(name)                                     \
+    DWELL_WRAPPER(name)                                            \
+    {                                                              \
+        note_listed_exec(DWELL_WRAPPER_POSITION(), b, c, d, e, f); \
+        return DWELL_PASS_ON(name);                                \
+    }
+WRAP_LISTED_EXEC(execl)
+WRAP_LISTED_EXEC(execlp)
+WRAP_LISTED_EXEC(execle)
 
 static struct dwell_child *add_shell(uintptr_t position, long command)
 {

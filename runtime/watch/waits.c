@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT
  * Wrappers that tell what a thread waits for, and exactly when. */
-#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <threads.h>
@@ -72,13 +71,26 @@ DWELL_WRAPPER(getchar)
                             : DWELL_PASS_ON_WAITING(getchar, DWELL_WAIT_IO);
 }
 
-/* Trying first tells for certain whether the call will wait. */
+DWELL_WRAPPER(fwrite)
+{
+    const FILE *stream = (const FILE *)d;
+    if ((size_t)b * (size_t)c <= (size_t)(stream->_IO_buf_end - stream->_IO_write_ptr) &&
+        stream->_IO_write_ptr)
+        return DWELL_PASS_ON(fwrite);
+    return DWELL_PASS_ON_WAITING(fwrite, DWELL_WAIT_IO);
+}
+
+/* Trying first tells for certain whether the call will wait. With a robust or a priority mutex it
+ * has other effects too. The kind is ABI, since programs have it in their initialisers. */
 DWELL_WRAPPER(pthread_mutex_lock)
 {
+    enum { ROBUST_OR_PRIORITY = 0x70 };
+    pthread_mutex_t *mutex = (pthread_mutex_t *)a;
     if (dwell_process.state != DWELL_RECORDING)
         return DWELL_PASS_ON(pthread_mutex_lock);
-    int result = pthread_mutex_trylock((pthread_mutex_t *)a);
-    return result != EBUSY ? result : DWELL_PASS_ON_WAITING(pthread_mutex_lock, DWELL_WAIT_LOCK);
+    if (!(mutex->__data.__kind & ROBUST_OR_PRIORITY) && pthread_mutex_trylock(mutex) == 0)
+        return 0;
+    return DWELL_PASS_ON_WAITING(pthread_mutex_lock, DWELL_WAIT_LOCK);
 }
 
 DWELL_WRAPPER(mtx_lock)

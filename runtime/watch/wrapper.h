@@ -1,37 +1,40 @@
 /* SPDX-License-Identifier: MIT
  *
- * What the wrappers of libc's functions share. With DWELL_WRAP_AT_LINK they are built for a static
- * program, where the linker's --wrap leads to them and on to the real functions. */
+ * What the wrappers of libc's functions share.
+ *
+ * They take just the calls that were linked to glibc, so a function or variable of the program's
+ * own keeps its name. interpose.c and redirect.c are the two ways in which calls get to them. */
 #ifndef DWELL_WRAPPER_H
 #define DWELL_WRAPPER_H
 
-#include "dwell_watched.h"
 #include "thread.h"
+#include "watched.h"
 
 /* Every watched function takes at most six integers or pointers, and returns one or nothing. On
  * the supported processors one such type can pass on a call of any of them. */
 typedef long dwell_passed_on(long, long, long, long, long, long);
 
-#ifdef DWELL_WRAP_AT_LINK
-#define DWELL_WRAPPER_NAME(name) "__wrap_" #name
-#define DWELL_DECLARE_REAL(name, _) dwell_passed_on __real_##name;
-#define DWELL_REAL(name) __real_##name
-#else
-#define DWELL_WRAPPER_NAME(name) #name
 #define DWELL_DECLARE_REAL(name, _) \
     extern dwell_passed_on *dwell_real_##name __attribute__((visibility("hidden")));
+DWELL_WATCHED(DWELL_DECLARE_REAL)
+
+#ifdef DWELL_IN_EXECUTABLE
+#define DWELL_REAL(name) dwell_real_##name
+#define DWELL_PUBLISH(name)
+#else
+#include "versions.h"
+__attribute__((constructor(101))) void dwell_find_real_functions(void);
 #define DWELL_REAL(name)                                 \
     (dwell_likely(dwell_real_##name) ? dwell_real_##name \
                                      : (dwell_find_real_functions(), dwell_real_##name))
-__attribute__((constructor(101))) void dwell_find_real_functions(void);
+#define DWELL_PUBLISH(name)         \
+    __asm__(DWELL_VERSIONS_##name); \
+    DWELL_EXPORT
 #endif
 
-DWELL_WATCHED(DWELL_DECLARE_REAL)
-
-/* Starts a wrapper, whose arguments are a to f. The program's own function of that name wins. */
-#define DWELL_WRAPPER(name)                                              \
-    DWELL_EXPORT __attribute__((weak))                                   \
-    dwell_passed_on dwell_wrap_##name __asm__(DWELL_WRAPPER_NAME(name)); \
+/* Starts a wrapper, whose arguments are a to f. */
+#define DWELL_WRAPPER(name) \
+    DWELL_PUBLISH(name)     \
     DWELL_HOOK_CODE long dwell_wrap_##name(long a, long b, long c, long d, long e, long f)
 
 #define DWELL_PASS_ON(name) DWELL_REAL(name)(a, b, c, d, e, f)

@@ -20,7 +20,7 @@ def source_function(symbol):
 
 def perf_profile(binary, rounds):
     run("perf", "record", "--quiet", "--output=perf.data", "-e", "cpu-clock:u", binary, str(rounds))
-    options = "--input=perf.data --quiet --stdio --no-demangle --fields=sample,dso,sym --field-separator=|"
+    options = "-i perf.data --quiet --stdio --no-demangle --fields=sample,dso,sym -t |"
     profile = collections.Counter()
     for line in filter(str.strip, run("perf", "report", *options.split()).splitlines()):
         samples, module, symbol = (field.strip() for field in line.split("|"))

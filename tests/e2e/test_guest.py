@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import DWELL, PREFIX, WITH_EXITS, own_arcs, own_times
+from harness import DWELL, PREFIX, WITH_EXITS, compiler_command, own_arcs, own_times
 
 each_mode = pytest.mark.parametrize("mode", [*WITH_EXITS, "pg"])
 
@@ -35,6 +35,46 @@ def test_library_names_and_ifunc_resolvers(shop, flags):
     plain = shop.execute(shop.build("awkward.c", "plain", flags=flags))
     assert shop.profile(shop.build("awkward.c", flags=flags)) == plain.stdout
     assert shop.arcs()["passes_on", "pthread_mutex_unlock"] == 100
+
+
+OWN_NAMES = """
+int pause = 5;
+long connect(long a, long b, long c, long d, long e, long f, long g, long h) { return g * 10 + h; }
+long getline(char *text, int size, long extra) { return size + extra; }
+unsigned sleep(unsigned seconds) { return 42; }
+"""
+USER_OF_OWN_NAMES = """
+int printf(const char *, ...);
+extern int pause;
+long connect(), getline();
+unsigned sleep(unsigned);
+int main(void)
+{
+    printf("%d %ld %ld %u", ++pause, connect(1L, 2L, 3L, 4L, 5L, 6L, 7L, 8L), getline("", 8, 1L), sleep(0));
+}
+"""
+
+
+@pytest.mark.parametrize("linker", ["bfd", "gold", "lld"])
+@pytest.mark.parametrize("mode", ["compile", "cyg", "preload-cyg"])
+@pytest.mark.parametrize("part", ["own.o", "libown.a", "./libown.so"])
+def test_the_programs_own_symbols_keep_watched_names(shop, part, mode, linker):
+    (shop.folder / "own.c").write_text(OWN_NAMES)
+    (shop.folder / "main.c").write_text(USER_OF_OWN_NAMES)
+    shop.execute(
+        "sh", "-c", "gcc -c -fPIC own.c && ar rc libown.a own.o && gcc -shared own.o -o libown.so"
+    )
+    shop.execute(*compiler_command("gcc", mode, [f"-fuse-ld={linker}", "main.c", part]))
+    assert shop.profile("./a.out") == "6 78 9 42"
+
+
+def test_mutexes_and_cancellation_work_as_before(shop):
+    plain = shop.execute(shop.build("mutexes.c", "plain"))
+    assert shop.profile(shop.build("mutexes.c")) == plain.stdout
+    assert (
+        shop.value("SELECT name FROM waits WHERE kind = 'io' ORDER BY wait_ns DESC LIMIT 1")
+        == "blocks"
+    )
 
 
 def test_the_runtime_needs_only_a_few_things_from_libc(shop):

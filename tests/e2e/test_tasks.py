@@ -10,7 +10,7 @@ import pytest
 
 @pytest.mark.parametrize("launched", [True, False])
 @pytest.mark.parametrize(
-    "mode, flags", [("compile", ("-O2",)), ("compile", ("-O2", "-static")), ("cyg", ("-O2",))]
+    "mode, flags", [("compile", ("-O2",)), ("compile", ("-O2", "-fuse-ld=lld")), ("cyg", ("-O2",))]
 )
 def test_who_started_whom_from_where(shop, mode, flags, launched):
     program = shop.build("family.cpp", mode, flags=flags)
@@ -42,6 +42,11 @@ def test_who_started_whom_from_where(shop, mode, flags, launched):
         ("family", 0, None, None),
         ("family", -9, "main;forks", None),
         ("family", None, "main;forks", None),
+        ("family", 0, "main;daemonises", None),
+        ("family", 16, "main;daemonises", "main;daemonises"),
+        ("family", None, "main;runs_others", None),
+        ("sh -c 'exit $4' a b", 17, "main;runs_others", "main;runs_others"),
+        ("true", 0, "main;runs_others", None),
         ("family 11", 11, "main;forks;execs", "main;forks"),
         ("family 12", 12, "main;spawns", None),
         ("false", 1, "main;spawns", None),

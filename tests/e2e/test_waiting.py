@@ -45,7 +45,8 @@ KINDS = {
     "mode, compiler, flags",
     [
         ("compile", "gcc", "-O2"),
-        ("compile", "gcc", "-O2 -static"),
+        ("compile", "gcc", "-O2 -fuse-ld=gold"),
+        ("compile", "gcc", "-O2 -fuse-ld=lld -no-pie"),
         ("compile", "clang", "-O2"),
         ("both", "gcc", "-O0"),
         ("pg", "gcc", "-O2"),

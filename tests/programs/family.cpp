@@ -101,6 +101,30 @@ KEEP void spawns()
     FENCE();
 }
 
+/* The pipe tells when the grandchild has ended. */
+KEEP void daemonises()
+{
+    int ends[2];
+    if (pipe(ends) == 0 && fork() == 0)
+        _exit(fork() == 0 ? 16 : 0);
+    close(ends[1]);
+    wait(nullptr);
+    if (read(ends[0], ends, 1) != 0)
+        abort();
+}
+
+KEEP void runs_others()
+{
+    execl("/absent", "absent", nullptr);
+    if (fork() == 0)
+        _exit(execlp("sh", "sh", "-c", "exit $4", "a", "b", "c", "d", "17", nullptr));
+    wait(nullptr);
+    if (vfork() == 0) // NOLINT(bugprone-*,clang-analyzer-*)
+        _exit(execlp("true", "true", nullptr));
+    wait(nullptr);
+    FENCE();
+}
+
 KEEP void uses_shells()
 {
     printf("system %d\n", system((std::string(self) + " 13; exit 14").c_str()));
@@ -119,6 +143,8 @@ int main(int argc, char **argv)
     fflush(stdout);
     forks();
     spawns();
+    daemonises();
+    runs_others();
     uses_shells();
     return 0;
 }

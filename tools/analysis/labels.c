@@ -60,6 +60,22 @@ char *labels_bare(const char *name)
     return abridge(name, BARE);
 }
 
+/* What a template such as std::thread's runs is named only in its arguments. */
+static char *with_lambda(const char *label, const char *name)
+{
+    static GRegex *lambda;
+    if (!lambda)
+        lambda = g_regex_new(
+            "\\b([\\w:~]+)(?:\\([^()]*\\))?(?: const)?::\\{lambda\\([^{}]*\\)(#\\d+)\\}", 0, 0,
+            NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!strstr(name, "{lambda") || !g_regex_match(lambda, name, 0, &match))
+        return g_strdup(label);
+    g_autofree char *owner = g_match_info_fetch(match, 1);
+    g_autofree char *number = g_match_info_fetch(match, 2);
+    return g_strdup_printf("%s for lambda%s of %s", label, number, owner);
+}
+
 /* Each way of labelling is tried on the functions that the one before left alike. */
 static char *label_of(const Profile *profile, int index, const char *previous, int way, bool full)
 {
@@ -69,7 +85,9 @@ static char *label_of(const Profile *profile, int index, const char *previous, i
         return abridge(function->name, !is_long   ? FULL
                                        : way == 0 ? ELIDED
                                                   : WITH_PARAMETERS); // NOLINT
-    if (way == 2) {
+    if (way == 2)
+        return with_lambda(previous, function->name);
+    if (way == 3) {
         const char *module =
             function->module == NONE ? "?" : profile_module(profile, function->module)->name;
         g_autofree char *place = g_path_get_basename(function->file ? function->file : module);
@@ -95,7 +113,7 @@ static bool is_shared(GHashTable *counts, const char *label)
 
 GPtrArray *labels_for(const Profile *profile, bool full)
 {
-    enum { WAYS = 4 };
+    enum { WAYS = 5 };
     int count = profile_count(profile, functions);
     GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < count; i++)

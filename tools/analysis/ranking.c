@@ -31,6 +31,8 @@ static int compare_functions(gconstpointer a, gconstpointer b, gpointer data)
     const struct function *first = profile_function(order->profile, *(const int *)a);
     const struct function *second = profile_function(order->profile, *(const int *)b);
     int result = ranking_compare(&first->costs, &second->costs, order->key);
+    if (!result && order->key != RANK_NAME)
+        result = ranking_compare(&first->costs, &second->costs, RANK_WAIT);
     return result ? result : strcmp(first->name, second->name);
 }
 

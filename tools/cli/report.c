@@ -90,10 +90,11 @@ static int run(const struct command *command, GStrv words)
         command_parse(command, words, false,
                       (const GOptionEntry *[]){reading_file_entries, entries, reading_task_entries,
                                                reading_filter_entries, NULL});
-    if (slowest < 0 || (slowest && (count_wanted() > 1 || reading.split != SPLIT_NONE)))
+    if (slowest < 0)
+        return command_misused(command, "--slowest takes a number above zero, not %d", slowest);
+    if (slowest && (count_wanted() > 1 || reading.split != SPLIT_NONE))
         return command_misused(
-            command,
-            "--slowest takes a number above zero, and goes with no other part and no --split");
+            command, "--slowest is a report by itself, with no other part and no --split");
     if (reading.format != TABLE_TEXT && count_wanted() > 1)
         return command_misused(command,
                                "a CSV or JSON table holds one part of the report, so choose one");

@@ -230,6 +230,6 @@ const struct command run_command = {
     .details = "The exit status is the program's. The previous database is kept as DB.old.\n\n"
                "  dwell run ./prog input.dat\n"
                "  dwell run --trace-function solve ./prog\n"
-               "  dwell run -o fast.db -- ./prog --fast\n",
+               "  dwell run -o fast.db -- ./prog -n 100\n",
     .run = run,
 };

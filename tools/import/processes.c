@@ -219,8 +219,25 @@ int processes_add(Processes *processes, const struct thread_setting *setting, in
     return index;
 }
 
+/* A search of PATH may try several programs. A program with a recording speaks for itself. */
+static bool has_run(const struct recorded_item *item, const struct recorded_thread *recorded,
+                    const struct thread_setting *setting)
+{
+    const struct dwell_child *child = item->record;
+    const struct recorded_item *next = item + 1;
+    bool is_last =
+        next == &g_array_index(recorded->children, struct recorded_item, recorded->children->len);
+    if (child->kind == DWELL_CHILD_EXECUTED)
+        return is_last && !setting->end_ns && recorded->record->stamp_ns <= child->start_ns;
+    const struct dwell_child *following = is_last ? NULL : next->record;
+    return child->kind == DWELL_CHILD_SHELL ||
+           (child->kind == DWELL_CHILD_SPAWNED && child->pid &&
+            !(following && following->kind == child->kind && following->pid == child->pid));
+}
+
 static void read_child(Processes *processes, const struct recorded_item *item,
-                       const struct thread_setting *setting, struct origin origin)
+                       const struct recorded_thread *recorded, const struct thread_setting *setting,
+                       struct origin origin)
 {
     Profile *profile = processes->profile;
     const struct dwell_child *child = item->record;
@@ -233,13 +250,13 @@ static void read_child(Processes *processes, const struct recorded_item *item,
         add_reaping(
             processes, host,
             (struct reaping){setting->process, child->pid, (int)child->wait_status, end_ns});
-    if (child->kind != DWELL_CHILD_SHELL && (child->kind != DWELL_CHILD_SPAWNED || !child->pid))
+    if (!has_run(item, recorded, setting))
         return;
     int index = add_row(processes, setting->process, host,
                         processes_command(profile, child->command, sizeof child->command),
                         thread_run_ns(setting, child->start_ns));
     add_origin(processes, index, origin);
-    if (child->kind == DWELL_CHILD_SPAWNED) {
+    if (child->kind != DWELL_CHILD_SHELL) {
         set_pid(processes, index, child->pid);
         return;
     }
@@ -257,7 +274,7 @@ void processes_read_thread(Processes *processes, const struct recorded_thread *r
         const struct recorded_item *item =
             &g_array_index(recorded->children, struct recorded_item, i);
         origin.context = edge_contexts[item->edge];
-        read_child(processes, item, setting, origin);
+        read_child(processes, item, recorded, setting, origin);
     }
     origin.context = edge_contexts[thread_top_edge(recorded)];
     if (recorded->record->tid == setting->header->pid)
@@ -285,7 +302,8 @@ static int earliest_first(gconstpointer a, gconstpointer b)
     return (first > second) - (first < second);
 }
 
-/* A child that nothing else tells of came from vfork, or from a library's own clone. */
+/* A child that nothing else tells of came from a library's own clone, or from a vfork with no exec.
+ */
 static void apply_reaping(Processes *processes, const struct reaping *reaping)
 {
     Profile *profile = processes->profile;

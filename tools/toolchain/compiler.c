@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "dwell_inline.h"
-#include "dwell_watched.h"
 #include "toolchain/invocation.h"
 
 enum family { FAMILY_UNKNOWN, FAMILY_GCC, FAMILY_CLANG };
@@ -85,15 +84,10 @@ static void add_linker_words(GStrvBuilder *builder, const char *const *words)
 
 static void add_shared_runtime(GStrvBuilder *builder, const Installation *installation)
 {
-    g_autofree char *runtime = g_build_filename(installation->libraries, "libdwell.so", NULL);
+    g_autofree char *runtime =
+        g_build_filename(installation->libraries, INSTALLATION_SHARED_RUNTIME, NULL);
     ADD_FOR_LINKER(builder, "--push-state", "--no-as-needed", runtime, "--pop-state", "-rpath",
                    installation->libraries);
-}
-
-static void add_archive(GStrvBuilder *builder, const Installation *installation, const char *name)
-{
-    g_autofree char *archive = g_build_filename(installation->libraries, name, NULL);
-    ADD_FOR_LINKER(builder, "--push-state", "--whole-archive", archive, "--pop-state");
 }
 
 /* An executable gets the runtime itself, provided that it can export it to its libraries. */
@@ -105,17 +99,11 @@ static void add_runtime(GStrvBuilder *builder, const struct invocation *invocati
         add_shared_runtime(builder, installation);
         return;
     }
-    add_archive(builder, installation, "libdwell.a");
-    if (invocation->is_static) {
-#define WRAP(name, _) ",--wrap=" #name
-        ADD(builder, "-Wl" DWELL_WATCHED(WRAP));
-        add_archive(builder, installation, "libdwell-static.a");
-    } else if (!invocation->has_interceptors) {
-        add_archive(builder, installation, "libdwell-dynamic.a");
-    }
+    g_autofree char *archive = g_build_filename(installation->libraries, "libdwell.a", NULL);
     g_autofree char *exports =
         g_strconcat("--dynamic-list=", installation->helpers, "/exports.list", NULL);
-    ADD_FOR_LINKER(builder, exports, "-lpthread", "-ldl");
+    ADD_FOR_LINKER(builder, "--push-state", "--whole-archive", archive, "--pop-state", exports,
+                   "-lpthread", "-ldl");
 }
 
 static bool is_launcher(const char *word)

@@ -81,9 +81,6 @@ static void read_word(struct reading *reading, const char *word)
     reading->is_shared |= strcmp(name, "-shared") == 0;
     reading->invocation.is_static |=
         strcmp(name, "-static") == 0 || strcmp(name, "-static-pie") == 0;
-    if (g_str_has_prefix(word, "-fsanitize="))
-        reading->invocation.has_interceptors |=
-            g_regex_match_simple("address|thread|memory|leak", word, G_REGEX_RAW, 0);
     reading->invocation.names_hooks |= strcmp(word, "-finstrument-functions") == 0 ||
                                        strcmp(word, "-finstrument-functions-after-inlining") == 0;
     reading->invocation.reserves_registers |= g_strv_contains(register_options, word);

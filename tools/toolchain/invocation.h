@@ -11,7 +11,6 @@ struct invocation {
     bool is_32_bit;
     bool is_static;
     bool hides_symbols;      /* the linker is told what to export */
-    bool has_interceptors;   /* a sanitizer wraps libc's functions */
     bool names_hooks;        /* -finstrument-functions, in any form */
     bool reserves_registers; /* its code may not leave hooks the registers that the ABI does */
 };

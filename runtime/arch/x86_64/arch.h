@@ -3,6 +3,7 @@
 #ifndef DWELL_ARCH_H
 #define DWELL_ARCH_H
 
+#include <elf.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <ucontext.h>
@@ -69,6 +70,12 @@ DWELL_INLINE uintptr_t dwell_arch_interrupted_address(const ucontext_t *context)
 DWELL_INLINE uintptr_t dwell_arch_interrupted_stack(const ucontext_t *context)
 {
     return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+}
+
+/* Whether a relocation of this type stores a symbol's address. */
+DWELL_INLINE bool dwell_arch_stores_address(uint64_t type)
+{
+    return type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT || type == R_X86_64_64;
 }
 
 /* Whether the counter runs at one rate whatever the processor's speed and sleep state. */

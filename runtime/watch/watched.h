@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT
- *
- * The functions of libc that the runtime watches. In a dynamic program it defines them, and passes
- * each call on; `dwell compile` links a static one with --wrap for each. */
+ * The functions of libc that the runtime wraps. versions.py reads the names from here. */
 #ifndef DWELL_WATCHED_H
 #define DWELL_WATCHED_H
 
@@ -9,6 +7,9 @@
 // clang-format off
 #define DWELL_WATCHED_WAITS(X) \
     X(pthread_rwlock_rdlock, LOCK) X(pthread_rwlock_wrlock, LOCK) X(pthread_mutex_timedlock, LOCK) \
+    X(pthread_mutex_clocklock, LOCK) X(mtx_timedlock, LOCK) \
+    X(pthread_rwlock_timedrdlock, LOCK) X(pthread_rwlock_timedwrlock, LOCK) \
+    X(pthread_rwlock_clockrdlock, LOCK) X(pthread_rwlock_clockwrlock, LOCK) \
     X(sem_wait, CONDITION) X(sem_timedwait, CONDITION) X(flock, IO) \
     X(pthread_cond_wait, CONDITION) X(pthread_cond_timedwait, CONDITION) \
     X(pthread_cond_clockwait, CONDITION) X(cnd_wait, CONDITION) X(cnd_timedwait, CONDITION) \
@@ -30,7 +31,8 @@
 
 /* Those that have wrappers of their own. */
 #define DWELL_WATCHED_OTHERS(X) \
-    X(pthread_mutex_lock, _) X(mtx_lock, _) X(getchar, _) \
+    X(pthread_mutex_lock, _) X(mtx_lock, _) X(getchar, _) X(fwrite, _) \
+    X(execve, _) X(execv, _) X(execvp, _) X(execvpe, _) X(execl, _) X(execlp, _) X(execle, _) \
     X(pthread_create, _) X(thrd_create, _) X(pthread_cancel, _) \
     X(posix_spawn, _) X(posix_spawnp, _) X(system, _) X(popen, _) X(pclose, _) \
     X(wait, _) X(waitpid, _) X(wait3, _) X(wait4, _) X(waitid, _) X(_exit, _) X(_Exit, _)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT
- * Finds the functions that the wrappers of a dynamic program pass calls on to. */
+ *
+ * How calls reach the wrappers in the shared runtime: it has them under glibc's names and versions,
+ * hidden from the linker, and comes before glibc. This finds the functions that they pass calls on
+ * to. */
 #include <dlfcn.h>
 #include <errno.h>
 
