@@ -63,6 +63,12 @@ def test_a_long_import_shows_progress_and_can_be_interrupted(shop):
     os.close(terminal)
     assert shown.startswith(b"\rdwell: ") and b"%" in shown
     assert (shop.folder / "dwell.db").read_bytes() == before
+    shop.profile(shop.build("reentry.c"))
+    assert {path.name for path in shop.folder.iterdir()} == {
+        "dwell.db",
+        "dwell.db.old",
+        "dwell.out",
+    }
 
 
 def test_reports_take_the_newest_plain_run_and_never_sum_runs(shop):

@@ -2,6 +2,9 @@
 
 #include "import/capture/trace.h"
 
+/* An import takes about 50 bytes of memory for each. */
+enum { MOST_EVENTS = 200000000 };
+
 struct importing {
     Profile *profile;
     const Contexts *contexts;
@@ -156,7 +159,13 @@ void timeline_import(Profile *profile, const Contexts *contexts,
     g_autoptr(GHashTable) buckets = pair_map_new();
     struct importing importing = {profile, contexts, recorded, setting, edge_contexts, buckets};
     guint first = profile->events->len;
-    trace_read(recorded, add_traced_call, &importing);
+    if (first + trace_capacity(recorded) <= MOST_EVENTS)
+        trace_read(recorded, add_traced_call, &importing);
+    else
+        profile_remark(
+            profile,
+            "The trace is past the limit of 200 million calls, so the timeline lacks some threads' "
+            "calls; totals have them. Trace less, with --trace-function.");
     add_recorded(&importing);
     add_open_calls(&importing, last_wait);
     guint count = profile->events->len - first;

@@ -84,16 +84,20 @@ static bool check_header(const char *path, GError **error)
     return true;
 }
 
+bool connection_start(const char *path, int flags, sqlite3 **database)
+{
+    /* SQLite gives names such as "file:x" and ":memory:" a meaning of their own. */
+    g_autofree char *plain =
+        g_path_is_absolute(path) ? g_strdup(path) : g_strconcat("./", path, NULL);
+    return sqlite3_open_v2(plain, database, flags | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK;
+}
+
 sqlite3 *connection_open(const char *path, GError **error)
 {
     if (!check_header(path, error))
         return NULL;
-    /* SQLite gives names such as "file:x" and ":memory:" a meaning of their own. */
-    g_autofree char *plain =
-        g_path_is_absolute(path) ? g_strdup(path) : g_strconcat("./", path, NULL);
     g_autoptr(sqlite3) database = NULL;
-    if (sqlite3_open_v2(plain, &database, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, NULL) !=
-            SQLITE_OK ||
+    if (!connection_start(path, SQLITE_OPEN_READONLY, &database) ||
         sqlite3_db_config(database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL) != SQLITE_OK ||
         sqlite3_db_config(database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL) != SQLITE_OK ||
         sqlite3_exec(database, "SELECT 1 FROM sqlite_master", NULL, NULL, NULL) != SQLITE_OK) {

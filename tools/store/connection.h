@@ -12,6 +12,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 /* Whether the file starts like a dwell database of any version. */
 bool connection_is_ours(const char *path);
 
+/* Opens any file. `*database` is set on failure too, and has the cause. */
+bool connection_start(const char *path, int flags, sqlite3 **database);
+
 /* Opens a dwell database of this version, for reading. */
 sqlite3 *connection_open(const char *path, GError **error);
 

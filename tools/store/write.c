@@ -1,6 +1,6 @@
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -66,23 +66,33 @@ static bool fill(sqlite3 *database, const Profile *profile, struct progress *pro
            sqlite3_exec(database, "COMMIT", NULL, NULL, NULL) == SQLITE_OK;
 }
 
-/* The database is built in memory, so that an interrupted import leaves no file behind. */
 static bool write_new_file(const char *path, const Profile *profile, struct progress *progress,
                            GError **error)
 {
     g_autoptr(sqlite3) database = NULL;
-    sqlite3_int64 size = 0;
-    unsigned char *image = NULL;
-    if (sqlite3_open_v2(":memory:", &database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
-            SQLITE_OK ||
-        !fill(database, profile, progress) ||
-        !(image = sqlite3_serialize(database, "main", &size, 0)))
-        return fail(error, "%s", sqlite3_errmsg(database));
-    bool written = g_file_set_contents_full(
-        path, (const char *)image, size,
-        G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666, error);
-    sqlite3_free(image);
-    return written;
+    if (connection_start(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, &database) &&
+        fill(database, profile, progress))
+        return true;
+    return fail(error, "%s; name another place with -o", sqlite3_errmsg(database));
+}
+
+/* The name to write under, which is this process's own. Removes what killed imports have left. */
+static char *prepare_draft(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *prefix = g_strdup_printf("%s.new-%s-", name, g_get_host_name());
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
+        guint64 pid;
+        if (!g_str_has_prefix(entry, prefix) ||
+            !g_ascii_string_to_unsigned(entry + strlen(prefix), 10, 1, INT_MAX, &pid, NULL))
+            continue;
+        g_autofree char *draft = g_build_filename(folder, entry, NULL);
+        if ((pid_t)pid == getpid() || (kill((pid_t)pid, 0) != 0 && errno == ESRCH))
+            g_unlink(draft);
+    }
+    return g_strdup_printf("%s/%s%d", folder, prefix, getpid());
 }
 
 bool store_check_destination(const char *path, GError **error)
@@ -119,9 +129,10 @@ bool store_write(const char *path, const Profile *profile, struct progress *prog
 {
     if (!store_check_destination(path, error))
         return false;
-    g_autofree char *fresh = g_strdup_printf("%s.new-%08x", path, g_random_int());
+    g_autofree char *fresh = prepare_draft(path);
     if (!write_new_file(fresh, profile, progress, error)) {
         g_prefix_error(error, "cannot write %s: ", path);
+        g_unlink(fresh);
         return false;
     }
     if (keep_previous(path, profile) && g_rename(fresh, path) == 0)

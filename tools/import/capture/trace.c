@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "import/capture/chunks.h"
+
 static uint64_t take_bits(uint64_t *word, int count)
 {
     uint64_t bits = *word & (((uint64_t)1 << count) - 1);
@@ -25,6 +27,14 @@ static size_t decode(const char *bytes, size_t left, struct dwell_long_call *cal
     call->end_ns += take_bits(&word, DWELL_TRACE_ADVANCE_BITS);
     call->duration_ns = word;
     return DWELL_TRACE_SHORT_SIZE;
+}
+
+uint64_t trace_capacity(const struct recorded_thread *thread)
+{
+    uint64_t calls = 0;
+    for (guint i = 0; i < thread->trace->len; i++)
+        calls += chunk_record_count(thread->trace->pdata[i], DWELL_TRACE_SHORT_SIZE);
+    return calls;
 }
 
 void trace_read(const struct recorded_thread *thread, trace_visitor *visit, void *data)
