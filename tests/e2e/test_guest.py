@@ -50,7 +50,8 @@ long connect(), getline();
 unsigned sleep(unsigned);
 int main(void)
 {
-    printf("%d %ld %ld %u", ++pause, connect(1L, 2L, 3L, 4L, 5L, 6L, 7L, 8L), getline("", 8, 1L), sleep(0));
+    long connected = connect(1L, 2L, 3L, 4L, 5L, 6L, 7L, 8L);
+    printf("%d %ld %ld %u", ++pause, connected, getline("", 8, 1L), sleep(0));
 }
 """
 
