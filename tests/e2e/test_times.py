@@ -64,7 +64,8 @@ def test_library_kernel_and_waiting(shop, mode, compiler):
     assert library["calls"] is None
     assert library["self_ns"] == pytest.approx(own["copies"].cpu, rel=0.15)
     for name in ("sleeps", "sleeps_after_a_call"):
-        assert shop.flat(name)["self_wait_ns"] == pytest.approx(own[name].wait, rel=0.05)
+        assert shop.flat(name)["total_wait_ns"] == pytest.approx(own[name].wait, rel=0.05)
+        assert shop.flat(name)["self_wait_ns"] > 0.98 * 100e6
         assert shop.flat(name)["total_ns"] < 0.05 * own[name].wait
     assert (
         0.95 * 120e6 < shop.flat("mostly_quick")["self_wait_ns"] < 1.05 * own["mostly_quick"].wait

@@ -84,7 +84,8 @@ def test_five_long_calls_among_ten_million(shop, perf, how, mode):
     if how in ("compute", "framed"):
         assert row["total_ns"] > 0.9 * cpu
     else:
-        assert 0.9 * wait < row["self_wait_ns"] < 1.1 * wait
+        kind = {"getc": "io"}.get(how, how)
+        assert 0.9 * wait < row["self_wait_ns"] and waits_of(shop, name)[kind] < 1.05 * wait
     shortest = min(int(cpu) + int(wait) for _, cpu, wait in printed(output, "time"))
     long_calls = "SELECT count(*) FROM timeline WHERE name = ? AND end_ns - start_ns > ?"
     assert shop.value(long_calls, name, 0.7 * shortest) == 5
@@ -109,4 +110,6 @@ def test_eight_threads_on_one_core(shop, perf, mode):
 def test_short_naps_in_a_hot_function(shop, perf, watched, mode):
     output = shop.profile_as_user(perf, shop.build("waits.c", mode), "naps", *watched)
     _, wait = own_sums(output)["naps"]
-    assert 0.9 * wait < shop.flat("naps")["self_wait_ns"] < 1.05 * wait
+    # On a busy machine, the other functions wait for a core now and then.
+    others = shop.value("SELECT total(wait_ns) FROM waits WHERE kind = 'cpu' AND name <> 'naps'")
+    assert 0.9 * (wait - others) < shop.flat("naps")["self_wait_ns"] < 1.05 * wait

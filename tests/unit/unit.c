@@ -171,7 +171,7 @@ static void test_apportioning(void)
 {
     struct costs estimated = apportioned(0), sampled = apportioned(98);
     g_assert_cmpfloat_with_epsilon(estimated.self.cpu_ns, 20 * MS, 0.1 * MS);
-    g_assert_cmpfloat_with_epsilon(sampled.self.cpu_ns, 98.5 * MS, 0.1 * MS);
+    g_assert_cmpfloat_with_epsilon(sampled.self.cpu_ns, 100 * MS, 0.1 * MS);
     g_assert_cmpint(estimated.self.error_ns, >, 10 * sampled.self.error_ns);
 }
 

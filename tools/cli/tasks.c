@@ -8,10 +8,7 @@ static bool write_tasks(struct page *page, const struct view *view, G_GNUC_UNUSE
         processes[i] = selection_has_process(profile, i, reading.processes);
     for (int i = 0; i < profile_count(profile, threads); i++)
         processes[profile_thread(profile, i)->process] |= view->threads[i];
-    if (page->format == TABLE_TEXT) {
-        report_heading(page);
-        fputc('\n', page->out);
-    }
+    report_introduce(page);
     report_tasks(page, view->threads, processes);
     return true;
 }

@@ -37,20 +37,12 @@ static const GOptionEntry entries[] = {
     {0},
 };
 
-static void write_heading(const struct page *page)
-{
-    if (page->format == TABLE_TEXT) {
-        report_heading(page);
-        fputc('\n', page->out);
-    }
-}
-
 static bool write_timeline(struct page *page, const struct view *view, GError **error)
 {
     if (!present_load_events(view, window, error))
         return false;
     filter_events(view->profile, (guint)depth, (guint)reading.top);
-    write_heading(page);
+    report_introduce(page);
     report_events(page, false);
     return true;
 }
@@ -68,7 +60,7 @@ static bool write_tree(struct page *page, const struct view *view, G_GNUC_UNUSED
     if (least_percent < 0 && page->format == TABLE_TEXT)
         request.least_percent = TEXT_LEAST_PERCENT;
     struct tree tree = tree_build(page->profile, &request);
-    write_heading(page);
+    report_introduce(page);
     report_tree(page, &tree, bottom_up);
     g_array_unref(tree.rows);
     return true;

@@ -7,6 +7,9 @@
 #define ESTIMATE_WEIGHT 2.0
 #define LATE_ESTIMATE_WEIGHT 0.25
 
+/* An estimate misses a function whose calls grow, so this many samples halve its worth. */
+#define HALVING_SAMPLES 6.0
+
 /* Timing a very short call mostly measures the clock. These are the least that code takes. */
 #define LEAST_CALL_NS 0.5
 #define TINY_CALL_NS 1.0
@@ -171,7 +174,9 @@ static void divide_by_estimate(struct division *division, int index)
     const struct tally *tally = tally_at(division->tallies, index);
     struct share *share = &division->shares[index];
     double worth = tally->exits_late ? LATE_ESTIMATE_WEIGHT : ESTIMATE_WEIGHT;
-    share->evidence = share->sampled_ns / division->tick_ns + worth;
+    double samples = share->sampled_ns / division->tick_ns;
+    worth *= HALVING_SAMPLES / (HALVING_SAMPLES + samples);
+    share->evidence = samples + worth;
     double estimated_ns = share->own_ns + share->held.work_ns + share->held.hooks_ns;
     if (estimated_ns > 0)
         share->estimate_rate = share->pool_ns * worth / share->evidence / estimated_ns;

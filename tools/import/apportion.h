@@ -3,7 +3,7 @@
  * A timed context has a pool: the CPU time during which it was the innermost timed call. That
  * holds its own work, its untimed callees', its libraries' and the hooks'. Two things tell how a
  * pool divides: the samples that fell in it, and an estimate from the calls that were timed. The
- * estimate counts as a fixed small number of samples, so it decides in a short run and fades in a
+ * estimate counts as a few samples at most, so it decides in a short run and fades in a
  * long one. */
 #ifndef IMPORT_APPORTION_H
 #define IMPORT_APPORTION_H

@@ -50,7 +50,7 @@ static void add_name(const struct listing *listing, int function, const char *in
 
 static void add_times(const struct listing *listing, struct times self, struct times total)
 {
-    figures_add_time(listing->table, (double)self.cpu_ns);
+    figures_add_cpu_time(listing->table, self);
     figures_add_cpu_time(listing->table, total);
     if (listing->page->shows_waiting)
         figures_add_time(listing->table, (double)total.wait_ns);
@@ -98,7 +98,7 @@ static void write_text(const struct page *page, const GArray *functions, const i
     g_autoptr(GArray) graph = graph_build(page->profile);
     struct listing listing = {page, graph, numbers, page_begin_table(page)};
     table_add_column(listing.table, "index", false);
-    figures_add_columns(listing.table, (const char *[]){"%", "self", "total", "", NULL}, 0);
+    figures_add_columns(listing.table, (const char *[]){"%", "self", "", "total", "", NULL}, 0);
     if (page->shows_waiting)
         table_add_column(listing.table, "waiting", true);
     figures_add_columns(listing.table, (const char *[]){"called", "name", NULL}, 1);

@@ -52,6 +52,14 @@ void report_heading(const struct page *page)
     write_notes(page);
 }
 
+void report_introduce(const struct page *page)
+{
+    if (page->format == TABLE_TEXT) {
+        report_heading(page);
+        fputc('\n', page->out);
+    }
+}
+
 static void write_resources(const struct page *page)
 {
     const struct run *run = profile_run(page->profile, 0);

@@ -8,6 +8,9 @@
 /* Text: what ran, how its time adds up, and what the reader should know. */
 void report_heading(const struct page *page);
 
+/* The heading and an empty line, if the format is text. */
+void report_introduce(const struct page *page);
+
 /* Text: only how the time adds up. */
 void report_sums(const struct page *page);
 
