@@ -25,9 +25,10 @@ common = declare_dependency(
 
 # Each folder is a library, which names the folders and outside libraries that it may use.
 folders = [
-  ['base', [], [dependency('json-c')], ['forest.c', 'table.c', 'text.c', 'units.c']],
+  ['base', [], [dependency('json-c')], ['forest.c', 'hash.c', 'table.c', 'text.c', 'units.c']],
   ['store', ['base'], [dependency('sqlite3', version: '>= 3.36')],
-    ['connection.c', 'profile.c', 'query.c', 'read.c', 'tables.c', 'events.c', 'write.c'], 'schema.sql'],
+    ['connection.c', 'events.c', 'profile.c', 'query.c', 'read.c', 'tables.c',
+     'write.c'], 'schema.sql'],
   ['analysis', ['store'], [], 
     ['change.c', 'filter.c', 'graph.c', 'labels.c', 'latency.c', 'ranking.c', 'selection.c', 'tasks.c',
      'totals.c', 'tree.c', 'waits.c']],
@@ -36,8 +37,9 @@ folders = [
      'tree.c', 'waits.c']],
   ['screen', ['base'], [dependency('ncursesw')], ['screen.c']],
   ['import/capture', ['base'], [], ['chunks.c', 'launch_record.c', 'recording.c', 'runs.c', 'threads.c', 'trace.c']],
-  ['import/symbols', [], [dependency('libdw'), dependency('libelf'), cc.find_library('iberty')],
-    ['binary.c', 'indirect.c', 'inspect.c', 'names.c', 'ranges.c', 'sections.c', 'sources.c']],
+  ['import/symbols', ['base'], [dependency('libdw'), dependency('libelf'), cc.find_library('iberty')],
+    ['binary.c', 'indirect.c', 'inspect.c', 'names.c', 'ranges.c', 'sections.c',
+     'sources.c']],
   ['import', ['import/capture', 'import/symbols', 'store'], [],
     ['apportion.c', 'attribute.c', 'catalog.c', 'contexts.c', 'import.c', 'locate.c', 'processes.c',
      'thread.c', 'timeline.c']],

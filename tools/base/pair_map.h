@@ -2,7 +2,7 @@
 #ifndef BASE_PAIR_MAP_H
 #define BASE_PAIR_MAP_H
 
-#include <glib.h>
+#include "base/hash.h"
 
 /* No index. It is allowed in a key. */
 #define NONE (-1)
@@ -11,7 +11,7 @@ G_STATIC_ASSERT(sizeof(gpointer) >= 2 * sizeof(int));
 
 static inline guint pair_map_hash(gconstpointer key)
 {
-    return (guint)(GPOINTER_TO_SIZE(key) * 0x9e3779b97f4a7c15U >> 32);
+    return hash_word(key);
 }
 
 static inline gpointer pair_map_key(int first, int second)

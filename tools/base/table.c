@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-enum { GUTTER = 2, WIDEST_PADDING = 80, WIDEST_RULE = 79 };
+enum { GUTTER = 2, WIDEST_PADDING = 80, WIDEST_RULE = 79, MOST_HELD_BYTES = 32 << 20 };
 
 struct column {
     char *title;
@@ -23,6 +23,8 @@ struct table {
     int leads; /* how often one was set */
     int64_t lead;
     GPtrArray *held; /* text: cells in order; null for a rule */
+    size_t held_bytes;
+    bool has_titles; /* text: they have been written */
 };
 
 static struct column *column_at(const struct table *table, guint index)
@@ -65,6 +67,39 @@ static void hold_text(struct table *table, struct column *column, struct cell ce
     if (column->alignment == UNDECIDED && cell.type != CELL_NULL)
         column->alignment = cell.type == CELL_TEXT ? FLUSH_LEFT : FLUSH_RIGHT;
     g_ptr_array_add(table->held, text);
+    table->held_bytes += strlen(text) + 4 * sizeof text;
+}
+
+static void write_text_row(const struct table *table, char *const *cells, GString *line)
+{
+    g_string_truncate(line, 0);
+    for (guint i = 0; i < table->columns->len; i++) {
+        const struct column *column = column_at(table, i);
+        const char *text = cells ? cells[i] : column->title;
+        int padding = MAX(column->width - text_width(text), 0);
+        int before = column->alignment == FLUSH_RIGHT ? padding : 0;
+        g_string_append_printf(line, "%*s%s%*s", before, "", text, padding - before + GUTTER, "");
+    }
+    fprintf(table->out, "%s\n", g_strchomp(line->str));
+}
+
+static void write_text(struct table *table)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_autofree char *rule = g_strnfill(WIDEST_RULE, '-');
+    if (!table->has_titles)
+        write_text_row(table, NULL, line);
+    table->has_titles = true;
+    for (guint i = 0; i < table->held->len;) {
+        char *const *cells = (char *const *)&table->held->pdata[i];
+        if (*cells)
+            write_text_row(table, cells, line);
+        else
+            fprintf(table->out, "%s\n", rule);
+        i += *cells ? table->columns->len : 1;
+    }
+    g_ptr_array_set_size(table->held, 0);
+    table->held_bytes = 0;
 }
 
 static void write_csv_text(FILE *out, const char *text)
@@ -74,8 +109,17 @@ static void write_csv_text(FILE *out, const char *text)
     /* A spreadsheet would run these as formulas. */
     if (*printable && strchr("=+-@", *printable))
         g_string_prepend_c(field, '\'');
-    g_string_replace(field, "\"", "\"\"", 0);
-    fprintf(out, strpbrk(field->str, ",\"; ") ? "\"%s\"" : "%s", field->str);
+    if (!strpbrk(field->str, ",\"; ")) {
+        fputs(field->str, out);
+        return;
+    }
+    fputc('"', out);
+    for (const char *next = field->str; *next; next++) {
+        if (*next == '"')
+            fputc_unlocked('"', out);
+        fputc_unlocked(*next, out);
+    }
+    fputc('"', out);
 }
 
 static void write_csv_header(const struct table *table)
@@ -135,6 +179,8 @@ static void add_cell(struct table *table, struct cell cell)
         write_json(table, cell, is_last);
     table->next_column = is_last ? 0 : table->next_column + 1;
     table->rows += is_last;
+    if (is_last && table->held_bytes > MOST_HELD_BYTES)
+        write_text(table);
 }
 
 void table_lead_with(struct table *table, const char *title, int64_t value)
@@ -154,34 +200,6 @@ void table_add(struct table *table, struct cell cell)
 void table_add_rule(struct table *table)
 {
     g_ptr_array_add(table->held, NULL);
-}
-
-static void write_text_row(const struct table *table, char *const *cells, GString *line)
-{
-    g_string_truncate(line, 0);
-    for (guint i = 0; i < table->columns->len; i++) {
-        const struct column *column = column_at(table, i);
-        const char *text = cells ? cells[i] : column->title;
-        int padding = MAX(column->width - text_width(text), 0);
-        int before = column->alignment == FLUSH_RIGHT ? padding : 0;
-        g_string_append_printf(line, "%*s%s%*s", before, "", text, padding - before + GUTTER, "");
-    }
-    fprintf(table->out, "%s\n", g_strchomp(line->str));
-}
-
-static void write_text(const struct table *table)
-{
-    g_autoptr(GString) line = g_string_new(NULL);
-    g_autofree char *rule = g_strnfill(WIDEST_RULE, '-');
-    write_text_row(table, NULL, line);
-    for (guint i = 0; i < table->held->len;) {
-        char *const *cells = (char *const *)&table->held->pdata[i];
-        if (*cells)
-            write_text_row(table, cells, line);
-        else
-            fprintf(table->out, "%s\n", rule);
-        i += *cells ? table->columns->len : 1;
-    }
 }
 
 void table_end(struct table *table)

@@ -1,5 +1,5 @@
 /* Writes a table as aligned text, as CSV, or as a JSON array of objects. Text is held back until
- * the widths are known; the others stream. */
+ * the widths are known, or until there is very much of it; the others stream. */
 #ifndef BASE_TABLE_H
 #define BASE_TABLE_H
 

@@ -22,6 +22,12 @@ char *text_printable(const char *text)
     return g_string_free(result, FALSE);
 }
 
+void text_cut(char *text, size_t most)
+{
+    if (strnlen(text, most + 1) > most)
+        memcpy(g_utf8_prev_char(text + most - strlen("…") + 1), "…", sizeof "…");
+}
+
 int text_width(const char *text)
 {
     int width = 0;

@@ -4,9 +4,15 @@
 
 #include <glib.h>
 
+/* In bytes. No name, command or path of calls is kept or shown much longer. */
+enum { TEXT_LONGEST = 65536 };
+
 /* A copy that is safe to show on one line of a terminal: control characters and bytes that are not
  * UTF-8 become \xNN. */
 char *text_printable(const char *text);
+
+/* Makes valid UTF-8 end in "…" if it has more than `most` bytes, of which there must be several. */
+void text_cut(char *text, size_t most);
 
 /* Columns that printable text takes on a terminal. */
 int text_width(const char *text);
