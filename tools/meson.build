@@ -27,7 +27,7 @@ common = declare_dependency(
 folders = [
   ['base', [], [dependency('json-c')], ['forest.c', 'hash.c', 'table.c', 'text.c', 'units.c']],
   ['store', ['base'], [dependency('sqlite3', version: '>= 3.36')],
-    ['connection.c', 'events.c', 'profile.c', 'query.c', 'read.c', 'tables.c',
+    ['connection.c', 'events.c', 'pages.c', 'profile.c', 'query.c', 'read.c', 'schema.c', 'tables.c',
      'write.c'], 'schema.sql'],
   ['analysis', ['store'], [], 
     ['change.c', 'filter.c', 'graph.c', 'labels.c', 'latency.c', 'ranking.c', 'selection.c', 'tasks.c',

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "dwell_recording.h"
+#include "store/pages.h"
+#include "store/schema.h"
 #include "store/tables.h"
 
 /* The start of a file in SQLite's format. Its numbers are big-endian. */
@@ -17,6 +19,10 @@ struct sqlite_header {
     guint32 unread_too;
     guint32 application_id;
 };
+
+/* In bytes: a row that is read or a value that a query makes, and all that SQLite holds. It sorts
+ * on disk. */
+enum { LONGEST_VALUE = 32 << 20, MOST_HELD = 128 << 20 };
 
 /* Returns how much of the header there is, or -1. */
 static ssize_t read_header(const char *path, struct sqlite_header *header)
@@ -89,20 +95,30 @@ bool connection_start(const char *path, int flags, sqlite3 **database)
     /* SQLite gives names such as "file:x" and ":memory:" a meaning of their own. */
     g_autofree char *plain =
         g_path_is_absolute(path) ? g_strdup(path) : g_strconcat("./", path, NULL);
-    return sqlite3_open_v2(plain, database, flags | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK;
+    return sqlite3_open_v2(plain, database, flags | SQLITE_OPEN_NOMUTEX, pages_file_system()) ==
+           SQLITE_OK;
 }
 
 sqlite3 *connection_open(const char *path, GError **error)
 {
     if (!check_header(path, error))
         return NULL;
+    sqlite3_hard_heap_limit64(MOST_HELD);
     g_autoptr(sqlite3) database = NULL;
-    if (!connection_start(path, SQLITE_OPEN_READONLY, &database) ||
-        sqlite3_db_config(database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL) != SQLITE_OK ||
-        sqlite3_db_config(database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL) != SQLITE_OK ||
-        sqlite3_exec(database, "SELECT 1 FROM sqlite_master", NULL, NULL, NULL) != SQLITE_OK) {
-        connection_fail_damaged(path, sqlite3_errmsg(database), error);
+    g_autofree char *fault = connection_start(path, SQLITE_OPEN_READONLY, &database)
+                                 ? schema_load(database)
+                                 : g_strdup(sqlite3_errmsg(database));
+    if (fault) {
+        connection_fail_damaged(path, fault, error);
         return NULL;
     }
+    sqlite3_limit(database, SQLITE_LIMIT_LENGTH, LONGEST_VALUE);
     return g_steal_pointer(&database);
+}
+
+sqlite3_stmt *connection_prepare(sqlite3 *database, const char *sql)
+{
+    sqlite3_stmt *statement = NULL;
+    sqlite3_prepare_v2(database, sql, -1, &statement, NULL);
+    return statement;
 }

@@ -15,8 +15,11 @@ bool connection_is_ours(const char *path);
 /* Opens any file. `*database` is set on failure too, and has the cause. */
 bool connection_start(const char *path, int flags, sqlite3 **database);
 
-/* Opens a dwell database of this version, for reading. */
+/* Opens a dwell database of this version, for reading. It has no views. */
 sqlite3 *connection_open(const char *path, GError **error);
+
+/* The first statement of `sql`; null on failure. */
+sqlite3_stmt *connection_prepare(sqlite3 *database, const char *sql);
 
 bool events_write(sqlite3 *database, const Profile *profile, struct progress *progress);
 

@@ -1,7 +1,7 @@
 /* The timeline's events, which are too many to be read whole. */
 #include "store/connection.h"
 
-enum { CLASSES = 16, BITS_PER_CLASS = 4, ESTIMATED_CALL = -1 };
+enum { CLASSES = 16, BITS_PER_CLASS = 4, ESTIMATED_CALL = -1, LONGEST_ROW = 1000 };
 
 static int class_of(const struct event *event)
 {
@@ -15,16 +15,10 @@ static bool step_with(sqlite3_stmt *statement, const int64_t *values, int count)
     return sqlite3_step(statement) == SQLITE_DONE && sqlite3_reset(statement) == SQLITE_OK;
 }
 
-static sqlite3_stmt *prepare(sqlite3 *database, const char *sql)
-{
-    sqlite3_stmt *statement = NULL;
-    sqlite3_prepare_v2(database, sql, -1, &statement, NULL);
-    return statement;
-}
-
 static bool write_wait_kinds(sqlite3 *database)
 {
-    g_autoptr(sqlite3_stmt) insert = prepare(database, "INSERT INTO wait_kinds VALUES (?, ?)");
+    g_autoptr(sqlite3_stmt) insert =
+        connection_prepare(database, "INSERT INTO wait_kinds VALUES (?, ?)");
     for (int64_t kind = 1; insert && kind < DWELL_WAIT_KINDS; kind++)
         if (sqlite3_bind_text(insert, 2, wait_kind_names[kind], -1, SQLITE_STATIC) != SQLITE_OK ||
             !step_with(insert, &kind, 1))
@@ -36,9 +30,9 @@ static bool write_wait_kinds(sqlite3 *database)
 bool events_write(sqlite3 *database, const Profile *profile, struct progress *progress)
 {
     g_autoptr(sqlite3_stmt) insert =
-        prepare(database, "INSERT INTO event_rows VALUES (?, ?, ?, ?, ?, ?, ?)");
+        connection_prepare(database, "INSERT INTO event_rows VALUES (?, ?, ?, ?, ?, ?, ?)");
     g_autoptr(sqlite3_stmt) insert_class =
-        prepare(database, "INSERT INTO event_classes VALUES (?, ?)");
+        connection_prepare(database, "INSERT INTO event_classes VALUES (?, ?)");
     size_t written = 0;
     for (int class = 0; insert && insert_class && class < CLASSES && written < profile->events->len;
          class ++) {
@@ -86,7 +80,7 @@ static bool read_event(sqlite3_stmt *statement, const Profile *profile, struct e
 
 #define SELECT_WINDOW                                                                \
     "SELECT start_ns, duration_ns, context_id, depth, kind FROM event_classes AS k " \
-    "CROSS JOIN event_rows AS e ON e.class = k.class "                               \
+    "NOT INDEXED CROSS JOIN event_rows AS e ON e.class = k.class "                   \
     "WHERE start_ns BETWEEN ?1 - longest_ns AND ?2 AND start_ns + duration_ns >= ?1 "
 
 static int longest_first(gconstpointer a, gconstpointer b)
@@ -96,16 +90,26 @@ static int longest_first(gconstpointer a, gconstpointer b)
     return (one < other) - (one > other);
 }
 
+/* Each costs a search of the events. */
+static bool has_few_classes(sqlite3 *database)
+{
+    g_autoptr(sqlite3_stmt) count =
+        connection_prepare(database, "SELECT count(class) FROM event_classes NOT INDEXED");
+    return sqlite3_step(count) == SQLITE_ROW && sqlite3_column_int64(count, 0) <= CLASSES;
+}
+
 bool store_read_events(const char *path, Profile *profile, const struct event_query *query,
                        GError **error)
 {
     g_autoptr(sqlite3) database = connection_open(path, error);
     if (!database)
         return false;
-    sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    g_autoptr(sqlite3_stmt) select =
-        prepare(database, query->slowest ? SELECT_WINDOW "AND kind <= 0 ORDER BY k.class DESC"
-                                         : SELECT_WINDOW "ORDER BY id");
+    sqlite3_limit(database, SQLITE_LIMIT_LENGTH, LONGEST_ROW);
+    if (!has_few_classes(database))
+        return connection_fail_damaged(path, "its timeline has impossible classes", error);
+    g_autoptr(sqlite3_stmt) select = connection_prepare(
+        database, query->slowest ? SELECT_WINDOW "AND kind <= 0 ORDER BY k.class DESC"
+                                 : SELECT_WINDOW "ORDER BY id");
     sqlite3_bind_int64(select, 1, query->from_ns);
     sqlite3_bind_int64(select, 2, query->to_ns);
     GArray *events = g_array_set_size(profile->events, 0);

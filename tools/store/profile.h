@@ -12,6 +12,9 @@
 /* For a number that is not known. */
 #define UNKNOWN (-1)
 
+/* The most contexts on a path: twice what the runtime keeps. */
+enum { PROFILE_DEEPEST = 2048 };
+
 struct times {
     int64_t cpu_ns;
     int64_t wait_ns;
@@ -96,6 +99,7 @@ struct function {
     int64_t line;
     struct costs costs;     /* derived */
     struct latency latency; /* derived */
+    int whole_id;           /* in a part of a run, its id in the whole; never stored */
 };
 
 enum context_flag {
@@ -187,6 +191,7 @@ struct member {
 /* Something that readers of the profile should know. */
 struct note {
     const char *text;
+    const char *format; /* that it was made from; never stored */
 };
 
 #define PROFILE_TABLES(X)      \
@@ -210,7 +215,8 @@ typedef struct profile {
 #define X(row, table) GArray *table; /* NOLINT(bugprone-macro-parentheses) */
     PROFILE_TABLES(X)
 #undef X
-    GStringChunk *strings;
+    GHashTable *strings;
+    int absent_functions; /* in a part of a run, those that only the whole has */
 } Profile;
 
 /* profile_function(profile, index), profile_add_function(profile, row), and so on. Adding a row
@@ -233,13 +239,18 @@ Profile *profile_new(void);
 void profile_free(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
 
-/* "main;solve;saxpy", from `names` by function, or else from the functions' own. */
+/* The function's id in the database. */
+int profile_function_id(const Profile *profile, int function);
+
+/* "main;solve;saxpy", from `names` by function, or else from the functions' own. A very long one
+ * has "…" for its start. */
 char *profile_path(const Profile *profile, int context, const GPtrArray *names);
 
-/* A printable copy that lives as long as the profile. Null stays null. */
+/* A printable copy, cut to TEXT_LONGEST, that lives as long as the profile. Equal texts share one.
+ * Null stays null. */
 const char *profile_keep(Profile *profile, const char *text);
 
-/* Adds a note, unless the same one is there. */
+/* Adds a note, unless the same one is there, or many of that format. */
 G_GNUC_PRINTF(2, 3) void profile_remark(Profile *profile, const char *format, ...);
 
 /* Adds times whose errors are independent. */

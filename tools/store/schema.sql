@@ -194,13 +194,16 @@ FROM arc_rows AS a
 JOIN function_rows AS callee ON callee.id = a.callee_id
 LEFT JOIN function_rows AS caller ON caller.id = a.caller_id;
 
--- A path is built only for the rows and queries that ask for it.
+-- A path is built only for the rows and queries that ask for it, and only as far as
+-- PROFILE_DEEPEST and TEXT_LONGEST allow.
 CREATE VIEW stacks AS
 SELECT c.id, c.parent_id, c.function_id, c.thread_id,
-       (WITH RECURSIVE up (id, parent_id, path) AS (
-            SELECT c.id, c.parent_id, f.name
+       (WITH RECURSIVE up (id, parent_id, path, depth, size) AS (
+            SELECT c.id, c.parent_id, f.name, 1, length(f.name)
             UNION ALL
-            SELECT above.id, above.parent_id, caller.name || ';' || up.path
+            SELECT above.id, iif(up.depth < 2048 AND up.size < 65536, above.parent_id, NULL),
+                   iif(up.depth < 2048 AND up.size < 65536, caller.name, '…') || ';' || up.path,
+                   up.depth + 1, up.size + 1 + length(caller.name)
             FROM up
             JOIN context_rows AS above ON above.id = up.parent_id AND above.id < up.id
             JOIN function_rows AS caller ON caller.id = above.function_id)

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "schema.sql.h"
 #include "store/connection.h"
+#include "store/schema.h"
 #include "store/store.h"
 #include "store/tables.h"
 
@@ -56,8 +56,7 @@ static bool fill(sqlite3 *database, const Profile *profile, struct progress *pro
                                        STORE_APPLICATION_ID) ";"
                                                              "PRAGMA user_version = " G_STRINGIFY(
                                                                  STORE_SCHEMA_VERSION) "; BEGIN";
-    if (sqlite3_exec(database, preamble, NULL, NULL, NULL) != SQLITE_OK ||
-        sqlite3_exec(database, schema, NULL, NULL, NULL) != SQLITE_OK)
+    if (sqlite3_exec(database, preamble, NULL, NULL, NULL) != SQLITE_OK || !schema_create(database))
         return false;
     for (const struct stored_table *table = stored_tables; table->name; table++)
         if (!write_table(database, profile, table, progress))
