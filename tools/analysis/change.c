@@ -33,7 +33,7 @@ Profile *change_between(const Profile *earlier, const Profile *later)
     g_array_append_vals(change->functions, later->functions->data, later->functions->len);
     if (!earlier)
         return change;
-    g_autoptr(GHashTable) before = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) before = hash_text_table_new();
     for (int i = 0; i < profile_count(earlier, functions); i++)
         g_hash_table_insert(before, identity_of(earlier, profile_function(earlier, i)),
                             &profile_function(earlier, i)->costs);

@@ -27,11 +27,20 @@ static bool matches_name(char **patterns, const struct function *function)
            matches(patterns, function->symbol);
 }
 
-static bool matches_path(char **patterns, const char *path)
+/* Many functions share a path, so `known` keeps the answers, plus one. */
+static bool matches_path(char **patterns, const char *path, GHashTable *known)
 {
-    for (const char *slash; path && !matches(patterns, path); path = slash ? slash + 1 : NULL)
-        slash = strchr(path, '/');
-    return path;
+    if (!patterns || !path)
+        return false;
+    if (!g_hash_table_contains(known, path)) {
+        bool found = matches(patterns, path);
+        for (; !found && *patterns; patterns++) {
+            g_autofree char *in_folder = g_strconcat("*/", *patterns, NULL);
+            found = g_pattern_match_simple(in_folder, path);
+        }
+        g_hash_table_insert(known, (char *)path, GINT_TO_POINTER(found + 1));
+    }
+    return GPOINTER_TO_INT(g_hash_table_lookup(known, path)) - 1;
 }
 
 static const char *module_path(const Profile *profile, const struct function *function)
@@ -41,6 +50,8 @@ static const char *module_path(const Profile *profile, const struct function *fu
 
 bool *filter_choose(const Profile *profile, const struct patterns *patterns)
 {
+    g_autoptr(GHashTable) sources = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) modules = g_hash_table_new(NULL, NULL);
     bool *chosen = g_new0(bool, profile->functions->len + 1);
     for (int i = 0; i < profile_count(profile, functions); i++) {
         const struct function *function = profile_function(profile, i);
@@ -48,8 +59,9 @@ bool *filter_choose(const Profile *profile, const struct patterns *patterns)
         chosen[i] =
             (costs->calls > 0 || costs->total.cpu_ns || costs->total.wait_ns) &&
             (!patterns->names || matches_name(patterns->names, function)) &&
-            (!patterns->sources || matches_path(patterns->sources, function->file)) &&
-            (!patterns->modules || matches_path(patterns->modules, module_path(profile, function)));
+            (!patterns->sources || matches_path(patterns->sources, function->file, sources)) &&
+            (!patterns->modules ||
+             matches_path(patterns->modules, module_path(profile, function), modules));
     }
     return chosen;
 }
@@ -120,12 +132,14 @@ static void hide_merged_arcs(Profile *profile, const bool *hidden)
 
 static bool *find_hidden(const Profile *profile, const struct patterns *patterns)
 {
+    g_autoptr(GHashTable) sources = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) modules = g_hash_table_new(NULL, NULL);
     bool *hidden = g_new0(bool, profile->functions->len + 1);
     for (int i = 0; i < profile_count(profile, functions); i++) {
         const struct function *function = profile_function(profile, i);
         hidden[i] = matches_name(patterns->names, function) ||
-                    matches_path(patterns->sources, function->file) ||
-                    matches_path(patterns->modules, module_path(profile, function));
+                    matches_path(patterns->sources, function->file, sources) ||
+                    matches_path(patterns->modules, module_path(profile, function), modules);
     }
     return hidden;
 }

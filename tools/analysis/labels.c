@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-enum { SHORT_ENOUGH = 48 };
+#include "base/text.h"
+
+enum { SHORT_ENOUGH = 48, LONGEST_PLACE = 255 };
 
 enum detail { BARE, ELIDED, WITH_PARAMETERS, FULL };
 
@@ -63,11 +65,12 @@ char *labels_bare(const char *name)
 /* What a template such as std::thread's runs is named only in its arguments. */
 static char *with_lambda(const char *label, const char *name)
 {
+    /* A match may start only where a word does, or the search would be quadratic. */
     static GRegex *lambda;
     if (!lambda)
-        lambda = g_regex_new(
-            "\\b([\\w:~]+)(?:\\([^()]*\\))?(?: const)?::\\{lambda\\([^{}]*\\)(#\\d+)\\}", 0, 0,
-            NULL);
+        lambda = g_regex_new("(?<![\\w:~])[:~]*+([\\w:~]+)(?:\\([^()]*\\))?(?: const)?::"
+                             "\\{lambda\\([^{}]*\\)(#\\d+)\\}",
+                             0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!strstr(name, "{lambda") || !g_regex_match(lambda, name, 0, &match))
         return g_strdup(label);
@@ -91,14 +94,15 @@ static char *label_of(const Profile *profile, int index, const char *previous, i
         const char *module =
             function->module == NONE ? "?" : profile_module(profile, function->module)->name;
         g_autofree char *place = g_path_get_basename(function->file ? function->file : module);
+        text_cut(place, LONGEST_PLACE);
         return g_strdup_printf("%s in %s", previous, place);
     }
-    return g_strdup_printf("%s #%d", previous, index + 1);
+    return g_strdup_printf("%s #%d", previous, profile_function_id(profile, index));
 }
 
 static GHashTable *count_labels(const GPtrArray *labels)
 {
-    GHashTable *counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *counts = hash_text_table_new();
     for (guint i = 0; i < labels->len; i++) {
         int count = GPOINTER_TO_INT(g_hash_table_lookup(counts, labels->pdata[i]));
         g_hash_table_insert(counts, g_strdup(labels->pdata[i]), GINT_TO_POINTER(count + 1));

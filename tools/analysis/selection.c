@@ -28,11 +28,14 @@ bool selection_has_process(const Profile *profile, int process, char **processes
 
 bool *selection_threads(const Profile *profile, char **threads, char **processes)
 {
+    g_autofree bool *in_process = g_new(bool, profile->processes->len + 1);
+    for (int i = 0; i < profile_count(profile, processes); i++)
+        in_process[i] = selection_has_process(profile, i, processes);
     bool *selected = g_new0(bool, profile->threads->len + 1);
     for (int i = 0; i < profile_count(profile, threads); i++) {
         const struct thread *thread = profile_thread(profile, i);
-        selected[i] = matches(threads, i, thread->name, thread->name) &&
-                      selection_has_process(profile, thread->process, processes);
+        selected[i] =
+            matches(threads, i, thread->name, thread->name) && in_process[thread->process];
     }
     return selected;
 }
@@ -111,6 +114,33 @@ static void lend(GArray **to, GArray *from)
     *to = g_array_ref(from);
 }
 
+static void take_function(Profile *part, const Profile *whole, GHashTable *indices, int *function)
+{
+    if (*function == NONE)
+        return;
+    if (pair_map_get(indices, 0, *function) == NONE) {
+        struct function copy = *profile_function(whole, *function);
+        copy.whole_id = *function + 1;
+        pair_map_set(indices, 0, *function, profile_add_function(part, copy));
+    }
+    *function = pair_map_get(indices, 0, *function);
+}
+
+/* Only those that it uses, or the work would grow with parts times functions. */
+static void take_functions(Profile *part, const Profile *whole)
+{
+    g_autoptr(GHashTable) indices = pair_map_new();
+    for (int i = 0; i < profile_count(part, contexts); i++)
+        take_function(part, whole, indices, &profile_context(part, i)->function);
+    for (int i = 0; i < profile_count(part, merged_arcs); i++) {
+        take_function(part, whole, indices, &profile_merged_arc(part, i)->caller);
+        take_function(part, whole, indices, &profile_merged_arc(part, i)->callee);
+    }
+    for (int i = 0; i < profile_count(part, durations); i++)
+        take_function(part, whole, indices, &profile_durations(part, i)->function);
+    part->absent_functions = profile_count(whole, functions) - profile_count(part, functions);
+}
+
 static void complete(Profile *part, const Profile *whole)
 {
     lend(&part->threads, whole->threads);
@@ -118,7 +148,7 @@ static void complete(Profile *part, const Profile *whole)
     lend(&part->modules, whole->modules);
     lend(&part->notes, whole->notes);
     lend(&part->runs, whole->runs);
-    g_array_append_vals(part->functions, whole->functions->data, whole->functions->len);
+    take_functions(part, whole);
     totals_compute(part);
 }
 

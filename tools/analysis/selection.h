@@ -16,8 +16,9 @@ bool *selection_threads(const Profile *profile, char **threads, char **processes
 /* The same for one process. */
 bool selection_has_process(const Profile *profile, int process, char **processes);
 
-/* Gets a profile of each part in turn, with derived fields, and may change it. Functions, threads
- * and processes keep their indices. `index` is that of the part's thread or process, or NONE. */
+/* Gets a profile of each part in turn, with derived fields, and may change it. Threads and
+ * processes keep their indices, and functions their ids. `index` is that of the part's thread or
+ * process, or NONE. */
 typedef void selection_visitor(Profile *part, int index, void *data);
 
 void selection_visit(const Profile *whole, const bool *threads, enum split split,

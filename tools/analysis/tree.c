@@ -3,6 +3,10 @@
 #include <string.h>
 
 #include "analysis/totals.h"
+#include "base/forest.h"
+
+/* Bottom-up, each context can have a row for each of its callers. */
+enum { MOST_ROWS = 1000000, MORE_ROWS_PER_CONTEXT = 32 };
 
 /* A row stands for a group of contexts, its members. Each has reached `at` on its way up or down.
  */
@@ -114,13 +118,29 @@ static GArray *step_members(const struct builder *builder, const GArray *members
     return next;
 }
 
-static bool is_below_itself(const Profile *profile, const struct context *context)
+struct nesting {
+    struct builder *builder;
+    int *depths; /* how often each function is on the path */
+};
+
+static void visit_nested(int index, int step, void *data)
 {
-    for (int above = context->parent; above != NONE;
-         above = profile_context(profile, above)->parent)
-        if (profile_context(profile, above)->function == context->function)
-            return true;
-    return false;
+    const struct nesting *nesting = data;
+    int *depth = &nesting->depths[profile_context(nesting->builder->profile, index)->function];
+    if (step > 0)
+        nesting->builder->is_nested[index] = *depth > 0;
+    *depth += step;
+}
+
+static void mark_below_themselves(struct builder *builder)
+{
+    const Profile *profile = builder->profile;
+    g_autofree int *depths = g_new0(int, profile->functions->len);
+    g_autofree int *parents = g_new(int, profile->contexts->len + 1);
+    for (int i = 0; i < profile_count(profile, contexts); i++)
+        parents[i] = profile_context(profile, i)->parent;
+    forest_walk(parents, NULL, profile_count(profile, contexts), visit_nested,
+                &(struct nesting){builder, depths});
 }
 
 /* Links the contexts, and returns those that the tree starts at. */
@@ -135,16 +155,16 @@ static GArray *find_roots(struct builder *builder)
         if (parent != NONE) {
             builder->next_sibling[i] = builder->first_child[parent];
             builder->first_child[parent] = i + 1;
-            builder->is_nested[i] = builder->request->bottom_up
-                                        ? is_below_itself(profile, context)
-                                        : builder->is_nested[parent] ||
-                                              chosen[profile_context(profile, parent)->function];
+            builder->is_nested[i] =
+                builder->is_nested[parent] || chosen[profile_context(profile, parent)->function];
         }
         if (chosen[context->function] && (builder->request->bottom_up || !builder->is_nested[i]))
             g_array_append_vals(roots, &(struct reach){i, i}, 1);
     }
     for (int i = 0; i < profile_count(profile, folds); i++)
         builder->is_folded_into[profile_fold(profile, i)->to] = true;
+    if (builder->request->bottom_up)
+        mark_below_themselves(builder);
     return roots;
 }
 
@@ -169,8 +189,12 @@ struct tree tree_build(const Profile *profile, const struct tree_request *reques
         struct branch branch = g_array_index(pending, struct branch, pending->len - 1);
         g_array_set_size(pending, pending->len - 1);
         g_array_append_val(builder.tree.rows, branch.row);
-        g_autoptr(GArray) next = step_members(&builder, branch.members);
-        g_array_unref(branch.members);
+        g_autoptr(GArray) members = branch.members;
+        builder.tree.is_too_large =
+            builder.tree.rows->len > MOST_ROWS + MORE_ROWS_PER_CONTEXT * count;
+        if (builder.tree.is_too_large)
+            continue;
+        g_autoptr(GArray) next = step_members(&builder, members);
         queue_branches(&builder, next, branch.row.depth + 1);
     }
     return builder.tree;

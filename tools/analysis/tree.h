@@ -25,8 +25,9 @@ struct tree_row {
 };
 
 struct tree {
-    GArray *rows;   /* struct tree_row, depth first */
-    guint left_out; /* branches that the request cut off */
+    GArray *rows;      /* struct tree_row, depth first */
+    guint left_out;    /* branches that the request cut off */
+    bool is_too_large; /* so that rows are missing; only a bottom-up tree can be */
 };
 
 struct tree tree_build(const Profile *profile, const struct tree_request *request);

@@ -32,15 +32,10 @@ static int longest_first(gconstpointer a, gconstpointer b)
     return (first->ns < second->ns) - (first->ns > second->ns);
 }
 
-static GHashTable *new_index(void)
-{
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-}
-
 GArray *waits_by_function(const Profile *profile, const bool *chosen)
 {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct wait_row));
-    g_autoptr(GHashTable) indices = new_index();
+    g_autoptr(GHashTable) indices = hash_text_table_new();
     for (int i = 0; i < profile_count(profile, waits); i++) {
         const struct wait *wait = profile_wait(profile, i);
         int function = profile_context(profile, wait->context)->function;
@@ -57,21 +52,37 @@ static char *lock_key(const Profile *profile, int context, const char *lock)
         "%d %s", profile_thread(profile, profile_context(profile, context)->thread)->process, lock);
 }
 
+/* For each context, the first one of any thread that has the same path. */
+static int *find_paths(const Profile *profile)
+{
+    int *paths = g_new(int, profile->contexts->len + 1);
+    g_autoptr(GHashTable) firsts = pair_map_new();
+    for (int i = 0; i < profile_count(profile, contexts); i++) {
+        const struct context *context = profile_context(profile, i);
+        int above = context->parent == NONE ? NONE : paths[context->parent];
+        if (pair_map_get(firsts, above, context->function) == NONE)
+            pair_map_set(firsts, above, context->function, i);
+        paths[i] = pair_map_get(firsts, above, context->function);
+    }
+    return paths;
+}
+
 GArray *waits_by_lock(const Profile *profile, const bool *chosen)
 {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct wait_row));
     g_autoptr(GArray) locks = g_array_new(FALSE, FALSE, sizeof(struct wait_row));
-    g_autoptr(GHashTable) row_indices = new_index();
-    g_autoptr(GHashTable) lock_indices = new_index();
+    g_autoptr(GHashTable) row_indices = hash_text_table_new();
+    g_autoptr(GHashTable) lock_indices = hash_text_table_new();
     g_autoptr(GHashTable) seen = pair_map_new();
+    g_autofree int *paths = find_paths(profile);
     for (int i = 0; i < profile_count(profile, waits); i++) {
         const struct wait *wait = profile_wait(profile, i);
         const struct context *context = profile_context(profile, wait->context);
         if (!wait->lock || !chosen[context->function])
             continue;
         char *lock = lock_key(profile, wait->context, wait->lock);
-        g_autofree char *path = profile_path(profile, wait->context, NULL);
-        struct wait_row *row = add_to(rows, row_indices, g_strconcat(lock, "\n", path, NULL), wait);
+        struct wait_row *row =
+            add_to(rows, row_indices, g_strdup_printf("%d %s", paths[wait->context], lock), wait);
         add_to(locks, lock_indices, lock, wait);
         int index = (int)(row - row_at(rows, 0));
         row->threads += pair_map_get(seen, index, context->thread) == NONE;

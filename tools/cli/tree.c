@@ -47,7 +47,7 @@ static bool write_timeline(struct page *page, const struct view *view, GError **
     return true;
 }
 
-static bool write_tree(struct page *page, const struct view *view, G_GNUC_UNUSED GError **error)
+static bool write_tree(struct page *page, const struct view *view, GError **error)
 {
     struct tree_request request = {.bottom_up = bottom_up,
                                    .chosen = view->chosen,
@@ -60,9 +60,14 @@ static bool write_tree(struct page *page, const struct view *view, G_GNUC_UNUSED
     if (least_percent < 0 && page->format == TABLE_TEXT)
         request.least_percent = TEXT_LEAST_PERCENT;
     struct tree tree = tree_build(page->profile, &request);
+    g_autoptr(GArray) rows = tree.rows;
+    if (tree.is_too_large)
+        return fail(error,
+                    "the bottom-up tree of %s has over %s rows; choose a part with --depth, --min "
+                    "or --function",
+                    view->path, units_count(rows->len / 1000000 * 1000000).text);
     report_introduce(page);
     report_tree(page, &tree, bottom_up);
-    g_array_unref(tree.rows);
     return true;
 }
 

@@ -11,7 +11,7 @@ static void write_data(const struct page *page, const GArray *functions)
     for (guint i = 0; i < functions->len; i++) {
         int index = g_array_index(functions, int, i);
         const struct function *function = profile_function(page->profile, index);
-        table_add(table, cell_integer(index + 1));
+        table_add(table, cell_integer(profile_function_id(page->profile, index)));
         table_add(table, cell_text(function->name));
         table_add(table, cell_text(function->symbol));
         table_add(table, cell_text(function->module == NONE

@@ -24,8 +24,9 @@ static void write_data(const struct page *page, const int *numbers)
         bool has_caller = arc->caller != NONE;
         if (!numbers[arc->callee] && !(has_caller && numbers[arc->caller]))
             continue;
-        table_add(table, has_caller ? cell_integer(arc->caller + 1) : cell_null());
-        table_add(table, cell_integer(arc->callee + 1));
+        table_add(table, has_caller ? cell_integer(profile_function_id(profile, arc->caller))
+                                    : cell_null());
+        table_add(table, cell_integer(profile_function_id(profile, arc->callee)));
         table_add(table,
                   cell_text(has_caller ? profile_function(profile, arc->caller)->name : NULL));
         table_add(table, cell_text(profile_function(profile, arc->callee)->name));

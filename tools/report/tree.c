@@ -14,7 +14,7 @@ static void write_data(const struct page *page, const struct tree *tree)
         table_add(table, path->len ? cell_integer(g_array_index(path, guint, path->len - 1))
                                    : cell_null());
         table_add(table, cell_integer(row->depth));
-        table_add(table, cell_integer(row->function + 1));
+        table_add(table, cell_integer(profile_function_id(page->profile, row->function)));
         table_add(table, cell_text(profile_function(page->profile, row->function)->name));
         figures_add_costs(table, &row->costs);
         g_array_append_val(path, id);
