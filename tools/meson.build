@@ -38,7 +38,7 @@ folders = [
   ['screen', ['base'], [dependency('ncursesw')], ['screen.c']],
   ['import/capture', ['base'], [], ['chunks.c', 'launch_record.c', 'recording.c', 'runs.c', 'threads.c', 'trace.c']],
   ['import/symbols', ['base'], [dependency('libdw'), dependency('libelf'), cc.find_library('iberty')],
-    ['binary.c', 'indirect.c', 'inspect.c', 'names.c', 'ranges.c', 'sections.c',
+    ['binary.c', 'demangle.c', 'indirect.c', 'inspect.c', 'names.c', 'ranges.c', 'sections.c',
      'sources.c']],
   ['import', ['import/capture', 'import/symbols', 'store'], [],
     ['apportion.c', 'attribute.c', 'catalog.c', 'contexts.c', 'import.c', 'locate.c', 'processes.c',

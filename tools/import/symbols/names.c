@@ -2,8 +2,9 @@
 
 #include <glib.h>
 #include <libiberty/demangle.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "import/symbols/demangle.h"
 
 static bool is_number(const char *text)
 {
@@ -53,17 +54,12 @@ static void simplify_cxx(GString *name)
 
 static bool demangle_cxx(GString *name)
 {
-    /* The demangler takes stack in proportion to the name. */
-    enum { LONGEST_MANGLED = 50000 };
-    if (!g_str_has_prefix(name->str, "_Z") || name->len > LONGEST_MANGLED)
-        return false;
-    g_autofree char *mangled = g_strdup(name->str);
-    char *demangled =
-        cplus_demangle_v3(mangled, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP | DMGL_NO_RECURSE_LIMIT);
+    g_autofree char *demangled =
+        g_str_has_prefix(name->str, "_Z") ? demangle_bounded(name->str) : NULL;
     if (!demangled)
         return false;
+    g_autofree char *mangled = g_strdup(name->str);
     g_string_assign(name, demangled);
-    free(demangled);
     simplify_cxx(name);
     /* Otherwise it would look like a destructor that calls itself. */
     if (strstr(mangled, "D0Ev") && is_gnu_v3_mangled_dtor(mangled) == gnu_v3_deleting_dtor)
