@@ -138,7 +138,7 @@ def newer_database(whole):
 
 DAMAGE = {
     "is empty": lambda whole: b"",
-    "truncated": lambda whole: whole[:5000],
+    "truncated": lambda whole: whole[:1500],
     "is truncated": lambda whole: whole[:50],
     "is not a dwell": lambda whole: b"int main(void) { return 0; }\n" * 100,
 }

@@ -25,6 +25,7 @@ struct importer {
     GArray *images;
     struct launch_record launch;
     bool was_launched;
+    GError *trouble; /* the first, which is the refusal if nothing can be imported */
 };
 
 static struct image *image_at(const struct importer *importer, int index)
@@ -47,24 +48,30 @@ static void add_image(struct importer *importer, GHashTable *latest, struct imag
     g_array_append_val(importer->images, image);
 }
 
-static bool list_images(struct importer *importer, const RecordedRun *run, GError **error)
+static void note_missing(struct importer *importer, const GError *trouble, bool is_expected)
 {
-    g_autoptr(GHashTable) latest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (!importer->trouble)
+        importer->trouble = g_error_copy(trouble);
+    if (!is_expected)
+        profile_remark(importer->profile, "A process is missing: %s.", trouble->message);
+}
+
+static void list_images(struct importer *importer, const RecordedRun *run)
+{
+    g_autoptr(GHashTable) latest = hash_text_table_new();
     for (guint i = 0; i < run->files->len; i++) {
         struct image image = {.path = g_array_index(run->files, struct run_file, i).path,
                               .replaced = NONE,
-                              .successor = NONE};
+                              .successor = NONE,
+                              .process = NONE};
         image.is_live = recording_is_live(image.path);
         g_autoptr(GError) trouble = NULL;
         enum recording_state state = recording_peek(image.path, &image.header, &trouble);
         if (state == RECORDING_VALID)
             add_image(importer, latest, image);
-        else if (state == RECORDING_BAD || !importer->images->len)
-            return fail(error, "%s", trouble->message);
-        else if (!image.is_live)
-            profile_remark(importer->profile, "A process is missing: %s.", trouble->message);
+        else
+            note_missing(importer, trouble, state == RECORDING_UNSTARTED && image.is_live);
     }
-    return true;
 }
 
 /* On the recording's clock; zero if only its parent can have seen it. */
@@ -135,12 +142,18 @@ static void import_threads(struct importer *importer, const Recording *recording
     }
 }
 
-static bool import_image(struct importer *importer, struct image *image, GError **error)
+static void import_image(struct importer *importer, struct image *image)
 {
-    g_autoptr(Recording) recording = recording_read(image->path, error);
-    if (!recording)
-        return false;
+    g_autoptr(GError) trouble = NULL;
+    g_autoptr(Recording) recording = recording_read(image->path, &trouble);
+    if (!recording) {
+        note_missing(importer, trouble, false);
+        return;
+    }
     Profile *profile = importer->profile;
+    if (recording->damage)
+        profile_remark(profile, "%s, so some calls and their time are missing" RECORDING_ADVICE ".",
+                       recording->damage);
     const struct dwell_header *header = recording->header, *first = &image_at(importer, 0)->header;
     struct run *run = profile_run(profile, 0);
     /* The processes of one host share a clock; hosts share only the time of day. */
@@ -166,7 +179,6 @@ static bool import_image(struct importer *importer, struct image *image, GError 
         MAX(run->timeline_shortest_ns, (int64_t)(header->shortest_event_ns & INT64_MAX));
     note_losses(profile, header);
     run->finished &= !image->is_live;
-    return true;
 }
 
 static void finish_run(const struct importer *importer)
@@ -223,10 +235,20 @@ static void describe_run(const struct importer *importer, const RecordedRun *rec
     run->minor_faults = importer->was_launched ? launch->minor_faults : UNKNOWN;
 }
 
+static bool fail_empty(const struct importer *importer, const RecordedRun *recorded, GError **error)
+{
+    if (importer->trouble)
+        return fail(error, "%s", importer->trouble->message);
+    return fail(error,
+                "%s holds no calls: its process stopped before it made any; run the program again",
+                recorded->folder);
+}
+
 static bool import_images(struct importer *importer, const RecordedRun *recorded, GError **error)
 {
-    if (!list_images(importer, recorded, error))
-        return false;
+    list_images(importer, recorded);
+    if (!importer->images->len)
+        return fail_empty(importer, recorded, error);
     describe_run(importer, recorded);
     g_autoptr(Processes) processes =
         processes_new(importer->profile, importer->was_launched ? &importer->launch : NULL,
@@ -235,16 +257,11 @@ static bool import_images(struct importer *importer, const RecordedRun *recorded
     for (guint i = 0; i < importer->images->len; i++) {
         progress_report(importer->options->progress, "reading recordings", i,
                         importer->images->len);
-        if (!import_image(importer, image_at(importer, (int)i), error))
-            return false;
+        import_image(importer, image_at(importer, (int)i));
     }
+    if (!profile_count(importer->profile, threads))
+        return fail_empty(importer, recorded, error);
     finish_run(importer);
-    const Profile *profile = importer->profile;
-    if (!profile_count(profile, threads))
-        return fail(
-            error,
-            "%s holds no calls: its process stopped before it made any; run the program again",
-            recorded->folder);
     return catalog_finish(importer->catalog, error);
 }
 
@@ -261,5 +278,6 @@ Profile *import_run(const RecordedRun *run, const struct import_options *options
         importer.launch = (struct launch_record){0};
     bool imported = import_images(&importer, run, error);
     g_free(importer.launch.command);
+    g_clear_error(&importer.trouble);
     return imported ? g_steal_pointer(&profile) : NULL;
 }

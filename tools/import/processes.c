@@ -20,10 +20,18 @@ struct reaping {
     int64_t ns;
 };
 
+/* A process that had a number. */
+struct holder {
+    const char *host; /* kept by the profile, so equal ones are the same */
+    int64_t pid;
+    int64_t start_ns;
+    int index;
+};
+
 struct processes {
     Profile *profile;
     GArray *notes;
-    GHashTable *by_pid;   /* (host, pid) -> the processes that had it, oldest first */
+    GTree *by_pid;        /* of struct holder */
     GHashTable *forks;    /* "process address" -> struct origin */
     GHashTable *reapings; /* (host, pid) -> array of struct reaping */
 };
@@ -51,35 +59,43 @@ static const char *host_of(Profile *profile, const struct dwell_header *header)
     return profile_keep(profile, host);
 }
 
-static GArray *list_for(GHashTable *lists, const char *host, int64_t pid, guint element_size)
+static GArray *reapings_of(const Processes *processes, const char *host, int64_t pid)
 {
     gpointer key = pair_map_key((int)g_quark_from_string(host), (int)pid);
-    if (!g_hash_table_contains(lists, key))
-        g_hash_table_insert(lists, key, g_array_new(FALSE, FALSE, element_size));
-    return g_hash_table_lookup(lists, key);
+    if (!g_hash_table_contains(processes->reapings, key))
+        g_hash_table_insert(processes->reapings, key,
+                            g_array_new(FALSE, FALSE, sizeof(struct reaping)));
+    return g_hash_table_lookup(processes->reapings, key);
+}
+
+/* Those of one number are together, the latest first. */
+static int compare_holders(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
+{
+    const struct holder *first = a, *second = b;
+    if (first->host != second->host)
+        return strcmp(first->host, second->host);
+    if (first->pid != second->pid)
+        return first->pid < second->pid ? -1 : 1;
+    if (first->start_ns != second->start_ns)
+        return first->start_ns > second->start_ns ? -1 : 1;
+    return second->index - first->index;
 }
 
 static void set_pid(Processes *processes, int index, int64_t pid)
 {
     struct process *process = profile_process(processes->profile, index);
-    if (process->pid != pid)
-        g_array_append_val(list_for(processes->by_pid, process->host, pid, sizeof(int)), index);
+    struct holder holder = {process->host, pid, process->start_ns, index};
+    g_tree_insert(processes->by_pid, g_memdup2(&holder, sizeof holder), NULL);
     process->pid = pid;
 }
 
 /* The last process with that number to have started by `ns`; or NONE. */
 static int find_by_pid(const Processes *processes, const char *host, int64_t pid, int64_t ns)
 {
-    const GArray *list = list_for(processes->by_pid, host, pid, sizeof(int));
-    int found = NONE;
-    for (guint i = 0; i < list->len; i++) {
-        int index = g_array_index(list, int, i);
-        int64_t start_ns = profile_process(processes->profile, index)->start_ns;
-        if (start_ns <= ns &&
-            (found == NONE || start_ns >= profile_process(processes->profile, found)->start_ns))
-            found = index;
-    }
-    return found;
+    GTreeNode *node =
+        g_tree_lower_bound(processes->by_pid, &(struct holder){host, pid, ns, INT_MAX});
+    const struct holder *found = node ? g_tree_node_key(node) : NULL;
+    return found && found->host == host && found->pid == pid ? found->index : NONE;
 }
 
 static int add_row(Processes *processes, int parent, const char *host, const char *command,
@@ -108,20 +124,19 @@ static void set_status(struct process *process, int wait_status, int64_t end_ns)
 
 static void add_reaping(Processes *processes, const char *host, struct reaping reaping)
 {
-    g_array_append_val(list_for(processes->reapings, host, reaping.pid, sizeof reaping), reaping);
+    g_array_append_val(reapings_of(processes, host, reaping.pid), reaping);
 }
 
 Processes *processes_new(Profile *profile, const struct launch_record *launch,
                          const struct dwell_header *first, bool launched_is_recorded)
 {
     Processes *processes = g_new(Processes, 1);
-    *processes = (Processes){
-        .profile = profile,
-        .notes = g_array_new(FALSE, FALSE, sizeof(struct notes)),
-        .by_pid = g_hash_table_new_full(pair_map_hash, NULL, NULL, (GDestroyNotify)g_array_unref),
-        .forks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-        .reapings =
-            g_hash_table_new_full(pair_map_hash, NULL, NULL, (GDestroyNotify)g_array_unref)};
+    *processes = (Processes){.profile = profile,
+                             .notes = g_array_new(FALSE, FALSE, sizeof(struct notes)),
+                             .by_pid = g_tree_new_full(compare_holders, NULL, g_free, NULL),
+                             .forks = g_hash_table_new_full(hash_text, g_str_equal, g_free, g_free),
+                             .reapings = g_hash_table_new_full(pair_map_hash, NULL, NULL,
+                                                               (GDestroyNotify)g_array_unref)};
     if (!launch)
         return processes;
     const char *host = host_of(profile, first);
@@ -138,7 +153,7 @@ Processes *processes_new(Profile *profile, const struct launch_record *launch,
 void processes_free(Processes *processes)
 {
     g_array_unref(processes->notes);
-    g_hash_table_unref(processes->by_pid);
+    g_tree_unref(processes->by_pid);
     g_hash_table_unref(processes->forks);
     g_hash_table_unref(processes->reapings);
     g_free(processes);
@@ -286,8 +301,7 @@ int64_t processes_killed_ns(const Processes *processes, int index)
     const struct process *process = profile_process(processes->profile, index);
     if (process->signal != UNKNOWN)
         return process->end_ns;
-    const GArray *reapings =
-        list_for(processes->reapings, process->host, process->pid, sizeof(struct reaping));
+    const GArray *reapings = reapings_of(processes, process->host, process->pid);
     for (guint i = 0; i < reapings->len; i++) {
         const struct reaping *reaping = &g_array_index(reapings, struct reaping, i);
         if (reaping->ns >= process->start_ns)
@@ -298,8 +312,10 @@ int64_t processes_killed_ns(const Processes *processes, int index)
 
 static int earliest_first(gconstpointer a, gconstpointer b)
 {
-    int64_t first = ((const struct reaping *)a)->ns, second = ((const struct reaping *)b)->ns;
-    return (first > second) - (first < second);
+    const struct reaping *first = a, *second = b;
+    if (first->ns != second->ns)
+        return first->ns < second->ns ? -1 : 1;
+    return (first->pid > second->pid) - (first->pid < second->pid);
 }
 
 /* A child that nothing else tells of came from a library's own clone, or from a vfork with no exec.

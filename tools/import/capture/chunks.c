@@ -7,27 +7,28 @@ static int compare_addresses(gconstpointer a, gconstpointer b)
     return (first > second) - (first < second);
 }
 
-Chunks *chunks_index(const char *bytes, size_t size, size_t *bad_offset)
+Chunks *chunks_index(char *bytes, size_t size, size_t used)
 {
-    g_autoptr(GPtrArray) in_order = g_ptr_array_new();
-    for (size_t offset = sizeof(struct dwell_header); offset < size;) {
-        const struct dwell_chunk *chunk = (const struct dwell_chunk *)(bytes + offset);
-        if (size - offset >= sizeof *chunk && chunk->kind == DWELL_CHUNK_NONE) {
+    Chunks *chunks = g_new0(Chunks, 1);
+    chunks->in_order = g_ptr_array_new();
+    size_t offset = sizeof(struct dwell_header);
+    while (size - offset >= sizeof(struct dwell_chunk)) {
+        struct dwell_chunk *chunk = (struct dwell_chunk *)(bytes + offset);
+        if (chunk->kind == DWELL_CHUNK_NONE) {
             offset += sizeof *chunk;
             continue;
         }
-        if (size - offset < sizeof *chunk || chunk->kind >= DWELL_CHUNK_KINDS || !chunk->size ||
-            chunk->size % sizeof *chunk || chunk->size > size - offset) {
-            *bad_offset = offset;
-            return NULL;
+        if (chunk->kind >= DWELL_CHUNK_KINDS || !chunk->size || chunk->size % sizeof *chunk ||
+            chunk->size > used - offset) {
+            chunks->broken_at = offset;
+            break;
         }
-        g_ptr_array_add(in_order, (gpointer)chunk);
+        chunk->size = MIN(chunk->size, (size - offset) / sizeof *chunk * sizeof *chunk);
+        g_ptr_array_add(chunks->in_order, chunk);
         offset += chunk->size;
     }
-    Chunks *chunks = g_new(Chunks, 1);
-    chunks->by_address = g_ptr_array_copy(in_order, NULL, NULL);
+    chunks->by_address = g_ptr_array_copy(chunks->in_order, NULL, NULL);
     g_ptr_array_sort(chunks->by_address, compare_addresses);
-    chunks->in_order = g_steal_pointer(&in_order);
     return chunks;
 }
 

@@ -8,10 +8,12 @@
 typedef struct chunks {
     GPtrArray *in_order;   /* struct dwell_chunk, as in the file */
     GPtrArray *by_address; /* the same, by their address in the process */
+    size_t broken_at;      /* the offset of what should have been a chunk; or zero */
 } Chunks;
 
-/* Null if the bytes are no chain of chunks; `*bad_offset` then says where it breaks. */
-Chunks *chunks_index(const char *bytes, size_t size, size_t *bad_offset);
+/* Follows the chain of chunks as far as it goes. Of the `used` bytes only `size` may be there; a
+ * chunk that this cuts is shortened in place. */
+Chunks *chunks_index(char *bytes, size_t size, size_t used);
 void chunks_free(Chunks *chunks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chunks, chunks_free)
 

@@ -1,5 +1,7 @@
 #include "import/capture/launch_record.h"
 
+#include <glib/gstdio.h>
+
 #include "base/text.h"
 
 #define GROUP "launch"
@@ -27,12 +29,26 @@ bool launch_record_write(const char *run_folder, const struct launch_record *rec
     return g_key_file_save_to_file(file, path, error);
 }
 
+static bool load(GKeyFile *file, const char *path)
+{
+    enum { LARGEST = 32 << 20, MOST_LINES = 100 };
+    GStatBuf status;
+    g_autofree char *text = NULL;
+    gsize size = 0, lines = 0;
+    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size ||
+        status.st_size > LARGEST || !g_file_get_contents(path, &text, &size, NULL))
+        return false;
+    for (gsize i = 0; i < size; i++)
+        lines += text[i] == '\n';
+    return lines <= MOST_LINES &&
+           g_key_file_load_from_data(file, text, size, G_KEY_FILE_NONE, NULL);
+}
+
 bool launch_record_read(const char *run_folder, struct launch_record *record)
 {
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_autofree char *path = g_build_filename(run_folder, LAUNCH_RECORD_NAME, NULL);
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-        !g_key_file_load_from_file(file, path, G_KEY_FILE_NONE, NULL))
+    if (!load(file, path))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         g_autoptr(GError) error = NULL;

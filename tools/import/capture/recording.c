@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,7 +11,12 @@
 #include "import/capture/threads.h"
 
 #define LARGEST_RECORDING ((uint64_t)16 << 30)
-#define RECORD_AGAIN "; copy it again, or run the program again"
+
+/* A sparse file could claim any size at no cost. The runtime fills most of what it takes. */
+enum { FREE_HOLE_BYTES = 1 << 20, HOLE_BYTES_PER_BYTE = 16 };
+
+/* A name, with room for " (deleted)". */
+enum { LONGEST_MODULE_NAME = NAME_MAX + 16 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
@@ -28,12 +34,9 @@ static bool check_header(const char *path, const struct dwell_header *header, ui
             error,
             "%s has format version %u, from a newer dwell; this one reads up to %d, so upgrade it",
             path, header->version, DWELL_RECORDING_VERSION);
-    if (file_size < sizeof *header || file_size < header->used)
-        return fail(error,
-                    "%s is truncated: it has %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
-                    " bytes" RECORD_AGAIN,
-                    path, file_size, MAX(header->used, sizeof *header));
-    if (header->used > LARGEST_RECORDING)
+    if (file_size < sizeof *header)
+        return fail(error, "%s is truncated: it ends inside its header" RECORDING_ADVICE, path);
+    if (MIN(header->used, file_size) > LARGEST_RECORDING)
         return fail(
             error,
             "%s is larger than the limit of 16 GiB; record it with a lower DWELL_MAX_CONTEXTS",
@@ -41,7 +44,7 @@ static bool check_header(const char *path, const struct dwell_header *header, ui
     if (!header->version || header->used < sizeof *header || !header->tick_ns ||
         !header->counter_hz ||
         (header->start_unix_ns | header->start_ns | header->exit_ns | header->counter_hz) >> 62)
-        return fail(error, "%s is damaged in its header" RECORD_AGAIN, path);
+        return fail(error, "%s is damaged in its header" RECORDING_ADVICE, path);
     return true;
 }
 
@@ -88,6 +91,14 @@ bool recording_is_live(const char *path)
     return is_locked;
 }
 
+static bool is_path(const char *path, size_t size)
+{
+    if (!memchr(path, '\0', MIN(size, PATH_MAX + LONGEST_MODULE_NAME)))
+        return false;
+    g_autofree char *name = g_path_get_basename(path);
+    return strlen(name) <= LONGEST_MODULE_NAME;
+}
+
 static GPtrArray *gather_modules(const Chunks *chunks)
 {
     GPtrArray *modules = g_ptr_array_new();
@@ -98,7 +109,7 @@ static GPtrArray *gather_modules(const Chunks *chunks)
         size_t size = chunk->size - sizeof *chunk;
         if (chunk->kind != DWELL_CHUNK_MODULE || size <= sizeof *module || !module->id ||
             module->id > UINT16_MAX || module->build_id_size > sizeof module->build_id ||
-            !memchr(module->path, '\0', size - sizeof *module))
+            !is_path(module->path, size - sizeof *module))
             continue;
         g_ptr_array_set_size(modules, (int)MAX(modules->len, module->id + 1));
         modules->pdata[module->id] = (gpointer)module;
@@ -106,15 +117,58 @@ static GPtrArray *gather_modules(const Chunks *chunks)
     return modules;
 }
 
-static char *read_all(FILE *file, const struct dwell_header *header)
+/* How many of the `used` bytes the file really has. */
+static size_t size_present(int file, uint64_t used)
 {
-    g_autofree char *bytes = g_try_malloc(header->used);
-    size_t rest = header->used - sizeof *header;
-    if (!bytes || fseek(file, sizeof *header, SEEK_SET) != 0 ||
-        fread(bytes + sizeof *header, 1, rest, file) != rest)
+    struct stat status = {0};
+    fstat(file, &status);
+    off_t end = (off_t)MIN(MIN(used, LARGEST_RECORDING), (uint64_t)status.st_size), stored = 0;
+    /* A file system that compresses counts too few blocks, and one that reserves them, holes. */
+    for (off_t at = 0, data; at < end && (data = lseek(file, at, SEEK_DATA)) >= 0;) {
+        if ((at = lseek(file, data, SEEK_HOLE)) <= data)
+            break;
+        stored += at - data;
+    }
+    stored = MAX(stored, status.st_blocks * 512);
+    return (size_t)(stored ? MIN(end, FREE_HOLE_BYTES + HOLE_BYTES_PER_BYTE * stored) : end);
+}
+
+static char *read_all(int file, const struct dwell_header *header, size_t size)
+{
+    g_autofree char *bytes = size < sizeof *header ? NULL : g_try_malloc(size);
+    if (!bytes)
         return NULL;
     *(struct dwell_header *)bytes = *header;
+    errno = EIO;
+    for (size_t done = sizeof *header; done < size;) {
+        ssize_t more = pread(file, bytes + done, size - done, (off_t)done);
+        if (more <= 0)
+            return NULL;
+        done += (size_t)more;
+    }
     return g_steal_pointer(&bytes);
+}
+
+static char *describe_damage(const char *path, const Recording *recording, const Chunks *chunks,
+                             size_t size)
+{
+    if (chunks->broken_at)
+        return g_strdup_printf("%s is damaged at byte %zu", path, chunks->broken_at);
+    if (size < recording->header->used)
+        return g_strdup_printf("%s is truncated: it has %zu of %" G_GUINT64_FORMAT " bytes", path,
+                               size, recording->header->used);
+    for (guint i = 0; i < recording->threads->len; i++)
+        if (g_array_index(recording->threads, struct recorded_thread, i).is_damaged)
+            return g_strdup_printf("%s is damaged in some of its records", path);
+    return NULL;
+}
+
+static bool has_calls(const Recording *recording)
+{
+    for (guint i = 0; i < recording->threads->len; i++)
+        if (g_array_index(recording->threads, struct recorded_thread, i).edges->len > 1)
+            return true;
+    return false;
 }
 
 Recording *recording_read(const char *path, GError **error)
@@ -123,28 +177,31 @@ Recording *recording_read(const char *path, GError **error)
     struct dwell_header header;
     if (open_recording(path, &file, &header, error) != RECORDING_VALID)
         return NULL;
+    size_t size = size_present(fileno(file), header.used);
     /* A running process may label and fill a chunk while it is being read, but only once. */
     g_autofree char *bytes = NULL;
     g_autoptr(Chunks) chunks = NULL;
-    size_t bad_offset = 0;
-    for (int tries = recording_is_live(path) ? 3 : 1; tries && !chunks; tries--) {
+    for (int tries = recording_is_live(path) ? 3 : 1; tries && (!chunks || chunks->broken_at);
+         tries--) {
+        g_clear_pointer(&chunks, chunks_free);
         g_free(bytes);
-        if (!(bytes = read_all(file, &header))) {
+        if (!(bytes = read_all(fileno(file), &header, size))) {
             error_set(error, "cannot read %s: %s", path, g_strerror(errno));
             return NULL;
         }
-        chunks = chunks_index(bytes, header.used, &bad_offset);
+        chunks = chunks_index(bytes, size, header.used);
     }
-    if (!chunks) {
-        error_set(error, "%s is damaged at byte %zu" RECORD_AGAIN, path, bad_offset);
-        return NULL;
-    }
-    Recording *recording = g_new(Recording, 1);
+    g_autoptr(Recording) recording = g_new(Recording, 1);
     recording->header = (const struct dwell_header *)bytes;
     recording->modules = gather_modules(chunks);
-    recording->threads = threads_gather(chunks, bytes, header.used);
+    recording->threads = threads_gather(chunks, bytes, size);
     recording->bytes = g_steal_pointer(&bytes);
-    return recording;
+    recording->damage = describe_damage(path, recording, chunks, size);
+    if (recording->damage && !has_calls(recording)) {
+        error_set(error, "%s" RECORDING_ADVICE, recording->damage);
+        return NULL;
+    }
+    return g_steal_pointer(&recording);
 }
 
 void recording_free(Recording *recording)
@@ -152,5 +209,6 @@ void recording_free(Recording *recording)
     g_ptr_array_unref(recording->modules);
     g_array_unref(recording->threads);
     g_free(recording->bytes);
+    g_free(recording->damage);
     g_free(recording);
 }

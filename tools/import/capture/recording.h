@@ -6,6 +6,8 @@
 #include "base/pair_map.h"
 #include "dwell_recording.h"
 
+#define RECORDING_ADVICE "; copy it again, or run the program again"
+
 struct recorded_edge {
     const struct dwell_edge *record;
     int parent; /* a node; NONE for the root and for merged nodes */
@@ -38,7 +40,8 @@ struct recorded_thread {
     GPtrArray *trace;    /* struct dwell_chunk */
     int creator;         /* an earlier thread, or NONE */
     int creator_edge;
-    int owner; /* the edge of the innermost timed call at the end */
+    int owner;       /* the edge of the innermost timed call at the end */
+    bool is_damaged; /* some of its records cannot be right, and are left out */
 };
 
 typedef struct recording {
@@ -46,6 +49,8 @@ typedef struct recording {
     GPtrArray *modules; /* struct dwell_module by id; null where there is none */
     GArray *threads;    /* struct recorded_thread */
     char *bytes;
+    char
+        *damage; /* "PATH is truncated: ...", if this is only the valid part of the file; or null */
 } Recording;
 
 enum recording_state {
@@ -60,7 +65,8 @@ enum recording_state recording_peek(const char *path, struct dwell_header *heade
 /* Whether a process is still writing to it. */
 bool recording_is_live(const char *path);
 
-/* Records that refer to missing ones are left out: a full disk or a running process makes them. */
+/* Records that refer to missing ones are left out: a full disk or a running process makes them. A
+ * damaged file gives its valid part, if that has any calls. */
 Recording *recording_read(const char *path, GError **error);
 
 void recording_free(Recording *recording);

@@ -146,14 +146,11 @@ RecordedRun *runs_find(const char *path, GError **error)
     return run;
 }
 
-static bool has_file(const RecordedRun *run, const struct run_file *file)
+/* The same for every copy of a file. */
+static char *identity_of(const struct run_file *file)
 {
     g_autofree char *name = g_path_get_basename(file->path);
-    for (guint i = 0; i < run->files->len; i++)
-        if (file_at(run, i)->start_unix_ns == file->start_unix_ns &&
-            g_str_has_suffix(file_at(run, i)->path, name))
-            return true;
-    return false;
+    return g_strdup_printf("%" G_GUINT64_FORMAT " %s", file->start_unix_ns, name);
 }
 
 bool runs_join(RecordedRun *run, RecordedRun *more, GError **error)
@@ -163,9 +160,12 @@ bool runs_join(RecordedRun *run, RecordedRun *more, GError **error)
             error,
             "%s and %s are separate runs, and a database holds one; import each with its own -o",
             run->folder, more->folder);
+    g_autoptr(GHashTable) known = hash_text_table_new();
+    for (guint i = 0; i < run->files->len; i++)
+        g_hash_table_add(known, identity_of(file_at(run, i)));
     for (guint i = 0; i < more->files->len; i++) {
         struct run_file *file = file_at(more, i);
-        if (!has_file(run, file)) {
+        if (g_hash_table_add(known, identity_of(file))) {
             g_array_append_val(run->files, *file);
             file->path = NULL;
         }

@@ -3,6 +3,9 @@
 /* Far above anything real, and low enough for sums not to overflow. */
 #define LARGEST_AMOUNT ((uint64_t)1 << 56)
 
+/* Above what the runtime keeps, and leaves room for what an import adds below. */
+enum { DEEPEST_NODE = 2000 };
+
 struct gathering {
     const Chunks *chunks;
     const char *bytes;
@@ -37,10 +40,14 @@ static int node_index(const struct gathering *gathering, uint64_t address)
     return is_node ? index : NONE;
 }
 
+static const struct dwell_edge *record_of(const struct gathering *gathering, int index)
+{
+    return g_array_index(gathering->thread.edges, struct recorded_edge, index).record;
+}
+
 static bool is_merged(const struct gathering *gathering, int index)
 {
-    return g_array_index(gathering->thread.edges, struct recorded_edge, index).record->flags &
-           DWELL_EDGE_MERGED;
+    return record_of(gathering, index)->flags & DWELL_EDGE_MERGED;
 }
 
 static void add_edge(struct gathering *gathering, const struct dwell_edge *record, int parent,
@@ -56,7 +63,10 @@ static void add_node(struct gathering *gathering, const struct dwell_edge *recor
     int parent = node_index(gathering, record->parent_address);
     bool fits = record->flags & DWELL_EDGE_MERGED ? !record->parent_address
                                                   : parent != NONE && !is_merged(gathering, parent);
-    if (fits && !*index_cell(gathering, record))
+    /* So the real depth is within the stated one. */
+    if (fits && parent != NONE && record->depth <= record_of(gathering, parent)->depth)
+        gathering->thread.is_damaged = true;
+    else if (fits && !*index_cell(gathering, record))
         add_edge(gathering, record, parent, (int)gathering->thread.edges->len);
 }
 
@@ -78,7 +88,7 @@ static int compare_depths(gconstpointer a, gconstpointer b)
 
 static bool is_plausible(const struct dwell_edge *edge)
 {
-    return edge->node_address && edge->hook <= DWELL_HOOK_TINY &&
+    return edge->node_address && edge->hook <= DWELL_HOOK_TINY && edge->depth <= DEEPEST_NODE &&
            (edge->calls | edge->pool_ns | edge->timed_calls) < LARGEST_AMOUNT &&
            (!(edge->flags & DWELL_EDGE_MERGED) ||
             (edge->merged.callee_ns | edge->merged.callee_wait_ns) < LARGEST_AMOUNT);
@@ -98,6 +108,8 @@ static void gather_edges(struct gathering *gathering, const GPtrArray *own_chunk
                 edges[j].node_address == chunk->address + sizeof *chunk + j * sizeof *edges;
             if (is_plausible(&edges[j]))
                 g_ptr_array_add(is_node ? nodes : others, (gpointer)&edges[j]);
+            else if (edges[j].node_address)
+                gathering->thread.is_damaged = true;
         }
     }
     g_ptr_array_sort(nodes, compare_depths);
