@@ -10,9 +10,16 @@ add_project_arguments(
   cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wformat=2', '-Wvla'),
   language: 'c',
 )
+add_project_arguments(
+  '-DDWELL_PROCESSOR="@0@"'.format(
+    run_command(cc.cmd_array(), '-dumpmachine', check: true).stdout().split('-')[0]),
+  language: 'c',
+)
 python = find_program('python3')
 public_include = include_directories('include')
 
 subdir('runtime')
-subdir('tools')
-subdir('tests/unit')
+if get_option('tools')
+  subdir('tools')
+  subdir('tests/unit')
+endif

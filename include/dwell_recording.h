@@ -36,13 +36,21 @@
         uint64_t name##_address;    \
     }
 
-enum dwell_clock_kind { DWELL_CLOCK_MONOTONIC, DWELL_CLOCK_TSC };
+enum dwell_clock_kind {
+    DWELL_CLOCK_MONOTONIC,
+    DWELL_CLOCK_TSC,
+    DWELL_CLOCK_CNTVCT,
+    DWELL_CLOCK_RDTIME,
+    DWELL_CLOCK_KINDS,
+};
 
 /* What a recording lacks. */
 enum dwell_loss {
-    DWELL_LOSS_DISK = 1,    /* the file could not grow, so later records are not in it */
-    DWELL_LOSS_MEMORY = 2,  /* calls were dropped for lack of memory */
-    DWELL_LOSS_SAMPLES = 4, /* a thread had no sampling timer */
+    DWELL_LOSS_DISK = 1,           /* the file could not grow, so later records are not in it */
+    DWELL_LOSS_MEMORY = 2,         /* calls were dropped for lack of memory */
+    DWELL_LOSS_SAMPLES = 4,        /* a thread had no sampling timer */
+    DWELL_LOSS_EARLY = 8,          /* calls were dropped that came before libc was ready */
+    DWELL_LOSS_INLINED_EXITS = 16, /* inlined calls ended unseen, in a function that went on */
 };
 
 /* What hooks cost in this process, in picoseconds for each call. */
@@ -58,6 +66,7 @@ enum dwell_header_flag {
     DWELL_HEADER_TRACE_MATCHED = 2, /* some function was traced */
     DWELL_HEADER_PAUSED = 4,        /* at some time */
     DWELL_HEADER_IN_PAUSE = 8,
+    DWELL_HEADER_COPIED = 16, /* the file could not be mapped, and is a copy made now and then */
 };
 
 struct dwell_header {
@@ -80,7 +89,8 @@ struct dwell_header {
     uint64_t timeline_cap;
     uint64_t shortest_event_ns; /* shorter ones have been dropped */
     uint32_t ancestors[12];     /* the parent's pid, its parent's, and so on */
-    uint8_t padding[16];
+    uint64_t stack_limit;       /* in bytes; zero if there is none */
+    uint64_t second_padding;
     char host[72];
     char command[768]; /* arguments, each ended by NUL; cut short to fit */
 };
@@ -179,7 +189,7 @@ struct dwell_frame {
     };
     uint64_t started_ns;
     DWELL_REFERENCE(struct dwell_edge, outer_owner);
-    uint64_t padding;
+    uint64_t earlier_ns; /* private */
 };
 
 /* What every record in one of the runtime's hash tables starts with; private. */
@@ -212,6 +222,12 @@ enum dwell_edge_flag {
         128, /* takes the calls that are made during a pause, and counts for nothing */
 };
 
+/* An edge's function is an address inside the callee. The bits above it tell apart the modules that
+ * had that address in turn. */
+#define DWELL_FUNCTION_ADDRESS_BITS 48
+#define DWELL_FUNCTION_ADDRESS(function) \
+    ((function) & (((uint64_t)1 << DWELL_FUNCTION_ADDRESS_BITS) - 1))
+
 /* The first calls of an edge meet cold caches and unbound symbols, so they are summed apart. */
 #define DWELL_COLD_CALLS 8
 
@@ -231,7 +247,7 @@ struct dwell_edge {
     struct dwell_entry entry;
     uint64_t calls;
     DWELL_REFERENCE(struct dwell_slot, slots); /* private */
-    uint64_t function;                         /* an address inside the callee */
+    uint64_t function;                         /* see DWELL_FUNCTION_ADDRESS */
     uint64_t context;                          /* private */
     uint64_t site; /* where the entry hook returned to: in the host, if the callee is inlined */
     DWELL_REFERENCE(struct dwell_edge, parent);

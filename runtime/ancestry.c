@@ -1,71 +1,37 @@
 /* SPDX-License-Identifier: MIT */
 #include "ancestry.h"
 
-#include <signal.h>
-
+#include "extents.h"
 #include "modules.h"
 #include "stack.h"
-#include "system.h"
 
 enum {
-    PAGE = DWELL_ARCH_PAGE_SIZE,
     WORD = sizeof(uintptr_t),
-    MOST_PAGES_PROBED = 64,
     FRAMES_CHECKED = 16,
+    MOST_DEAD_FRAMES = 64,
     MOST_WORDS_SEARCHED = 32,
     SMALLEST_SIGNAL_FRAME = 512,
-    LONGEST_PROLOGUE = 256,
     LARGEST_FRAME = 8 << 20,
 };
 
-extern void *__libc_stack_end;
-
-/* glibc puts a thread's control block at the top of its stack. */
-void dwell_ancestry_init(struct dwell_real_stack *stack)
-{
-    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-    uintptr_t initial = (uintptr_t)__libc_stack_end, own = (uintptr_t)__builtin_thread_pointer();
-    stack->top = initial - here < own - here ? initial : own;
-    stack->readable_from = (dwell_self.is_newborn ? here : stack->top) / PAGE * PAGE;
-}
-
-/* A dead frame may lie on a stack that has been unmapped. The thread's own stack is not, so each
- * of its pages is probed only once. */
-static bool is_readable(struct dwell_real_stack *stack, uintptr_t address)
-{
-    if (stack->readable_from - address < (uintptr_t)MOST_PAGES_PROBED * PAGE) {
-        while (!stack->at_guard && address < stack->readable_from) {
-            if (dwell_system_is_readable(stack->readable_from - PAGE))
-                stack->readable_from -= PAGE;
-            else
-                stack->at_guard = true;
-        }
-    }
-    return (stack->readable_from <= address && address < stack->top) ||
-           dwell_system_is_readable(address);
-}
-
-static bool holds(struct dwell_real_stack *stack, uintptr_t address, uintptr_t value)
-{
-    return is_readable(stack, address) && *(const uintptr_t *)address == value;
-}
-
-/* False if the frame's return address is seen to be gone from the real stack. */
-static bool is_intact(struct dwell_real_stack *stack, struct dwell_frame *frame)
+bool dwell_ancestry_is_intact(struct dwell_real_stack *stack, struct dwell_frame *frame)
 {
     uintptr_t position = dwell_frame_position(frame);
+    uintptr_t return_address = (uintptr_t)frame->return_address;
     if (frame->edge->hook != DWELL_HOOK_CYG)
-        return holds(stack, position, frame->return_address);
+        return !return_address || dwell_real_stack_holds(stack, position, return_address);
+
     /* Here its place is not known, except that it lies between the frame and the caller's. */
     const struct dwell_frame *caller = dwell_frame_below(frame);
     uintptr_t limit = dwell_frame_position(caller);
-    if (caller->return_address == frame->return_address || limit <= position ||
+    if (caller->return_address == return_address || limit <= position ||
         limit - position > LARGEST_FRAME)
         return true;
+    limit += DWELL_ARCH_RETURN_OVERHANG;
     for (int i = 0; i < MOST_WORDS_SEARCHED; i++) {
         if ((limit -= WORD) < position)
             return false;
-        if (holds(stack, limit, frame->return_address))
+        if (dwell_real_stack_holds(stack, limit, return_address))
             return true;
     }
     return true;
@@ -77,7 +43,7 @@ static struct dwell_frame *skip_overwritten(struct dwell_real_stack *stack,
 {
     struct dwell_frame *live = frame;
     for (int left = FRAMES_CHECKED; left && !dwell_frame_is_root(frame); left--) {
-        bool intact = is_intact(stack, frame);
+        bool intact = dwell_ancestry_is_intact(stack, frame);
         frame = dwell_frame_below(frame);
         if (!intact) {
             live = frame;
@@ -87,49 +53,81 @@ static struct dwell_frame *skip_overwritten(struct dwell_real_stack *stack,
     return live;
 }
 
+/* The frame of the real function that `frame` is, or is inlined in. */
+static struct dwell_frame *host_of(struct dwell_frame *frame)
+{
+    while (frame->edge->flags & DWELL_EDGE_SHARES_FRAME)
+        frame = dwell_frame_below(frame);
+    return frame;
+}
+
+/* Whether every run of the function at `extent` has a frame like this one. */
+static bool stands_for(struct dwell_frame *frame, struct dwell_extent extent)
+{
+    return dwell_extent_contains(extent, (uintptr_t)frame->edge->site) &&
+           dwell_extent_contains(extent, DWELL_FUNCTION_ADDRESS(host_of(frame)->edge->function));
+}
+
+/* Frames that alloca has stepped over look intact. But a call that returns into a function was
+ * made by that function, and all that it had called before is over. */
+static struct dwell_frame *skip_to_returnee(struct dwell_frame *top, const struct dwell_call *call)
+{
+    struct dwell_extent extent = {0};
+    struct dwell_frame *frame = top, *nearest = top;
+    for (int i = 0; i < MOST_DEAD_FRAMES && !dwell_frame_is_root(frame); i++) {
+        if (!extent.size)
+            extent = dwell_extents_find(frame->edge->site_module, call->return_address - 1);
+        if (stands_for(frame, extent))
+            return frame;
+        /* Without unwind tables, a frame pointer counts if the code bears it out. */
+        if (call->return_address - (uintptr_t)frame->edge->site <
+            call->return_address - (uintptr_t)nearest->edge->site)
+            nearest = frame;
+        if (!extent.size && frame == nearest &&
+            dwell_frame_position(frame) == call->caller_position &&
+            dwell_modules_contains(frame->edge->site_module, call->return_address))
+            return frame;
+        frame = dwell_frame_below(frame);
+    }
+    return top;
+}
+
 /* Whether the return address of a -finstrument-functions call lies below `limit`, as it does for
  * a call from the frame there. The search ends at the real one at the latest. */
 static bool returns_below(const struct dwell_call *call, uintptr_t limit)
 {
-    for (uintptr_t address = call->position; address < limit; address += WORD)
-        if (*(const uintptr_t *)address == call->return_address)
+    for (uintptr_t address = call->position; address < limit + DWELL_ARCH_RETURN_OVERHANG;
+         address += WORD)
+        if (dwell_arch_plain_address(*(const uintptr_t *)address) == call->return_address)
             return true;
     return false;
 }
 
-static bool is_in_prologue(const struct dwell_call *call)
-{
-    return call->site - call->function <= LONGEST_PROLOGUE;
-}
-
-static bool has_hook_before(const struct dwell_frame *frame, const struct dwell_call *call)
-{
-    return frame->edge->site - call->function < call->site - call->function;
-}
-
 /* Whether a -finstrument-functions hook runs in the real frame that `frame` stands for: as an
- * inlined function, or as the second hook of a function that has two. */
-static bool shares_frame(const struct dwell_frame *frame, const struct dwell_call *call)
+ * inlined function, or as the second hook of a function that has two. A hook that runs again has
+ * ended its earlier call. */
+static bool shares_frame(struct dwell_frame *frame, const struct dwell_call *call)
 {
-    if (frame->return_address != call->return_address || (frame->position & DWELL_FRAME_LEAVING))
+    struct dwell_frame *host = host_of(frame);
+    if ((frame->position & DWELL_FRAME_LEAVING) || !dwell_call_may_continue(call, host))
         return false;
-    if (frame->edge->hook == DWELL_HOOK_CYG)
-        return frame->edge->site != call->site;
-    return !is_in_prologue(call) || has_hook_before(frame, call);
+    while (frame->edge->site != call->site && frame != host)
+        frame = dwell_frame_below(frame);
+    return frame->edge->site != call->site;
 }
 
 bool dwell_ancestry_is_twin(const struct dwell_caller *caller, const struct dwell_call *call)
 {
     return (caller->edge_flags & DWELL_EDGE_SHARES_FRAME) &&
-           caller->frame->edge->hook == DWELL_HOOK_MCOUNT && is_in_prologue(call) &&
-           has_hook_before(caller->frame, call);
+           caller->frame->edge->hook == DWELL_HOOK_MCOUNT && dwell_call_is_in_prologue(call) &&
+           dwell_call_follows_hook_of(call, caller->frame);
 }
 
 /* Whether `frame` has jumped to a function with -finstrument-functions hooks, which runs on top of
  * it. */
 static bool has_jumped_to(const struct dwell_frame *frame, const struct dwell_call *call)
 {
-    uintptr_t target = frame->tail_target;
+    uintptr_t target = (uintptr_t)frame->tail_target;
     return (frame->position & DWELL_FRAME_LEAVING) &&
            frame->return_address == call->return_address &&
            (target == call->function || (dwell_modules_contains(frame->edge->site_module, target) &&
@@ -141,42 +139,32 @@ static struct dwell_caller search_by_position(struct dwell_real_stack *stack,
                                               struct dwell_frame *frame,
                                               const struct dwell_call *call, bool on_alternate)
 {
+    uintptr_t end = dwell_call_frame_end(call);
     for (; !dwell_frame_is_root(frame); frame = dwell_frame_below(frame)) {
         uintptr_t position = dwell_frame_position(frame);
-        if (dwell_ancestry_is_alternate(stack, position) != on_alternate) {
+        bool is_above = position > call->position && position >= end;
+        if (dwell_real_stack_is_alternate(stack, position) != on_alternate) {
             if (on_alternate)
                 break;
         } else if (call->hook != DWELL_HOOK_CYG) {
-            if (position > call->position)
+            if (is_above)
                 break;
         } else if (position >= call->position) {
+            if (has_jumped_to(frame, call))
+                return (struct dwell_caller){.frame = frame, .is_certain = true};
             /* The search can be misled by an old copy of the address, so it comes second where
              * the place of the real one is known. */
             bool shares = shares_frame(frame, call);
-            bool is_caller = !(shares && frame->edge->hook != DWELL_HOOK_CYG) &&
-                             position > call->position &&
-                             (holds(stack, position - WORD, call->return_address) ||
-                              returns_below(call, position));
-            if (is_caller || has_jumped_to(frame, call))
+            if (is_above && !(shares && frame->edge->hook != DWELL_HOOK_CYG) &&
+                (dwell_real_stack_holds(stack, position - WORD, call->return_address) ||
+                 returns_below(call, position)))
                 break;
             if (shares)
-                return (struct dwell_caller){.frame = frame, .edge_flags = DWELL_EDGE_SHARES_FRAME};
+                return (struct dwell_caller){
+                    .frame = frame, .edge_flags = DWELL_EDGE_SHARES_FRAME, .is_certain = true};
         }
     }
     return (struct dwell_caller){.frame = frame};
-}
-
-static bool is_on_alternate_stack(struct dwell_real_stack *stack, uintptr_t position)
-{
-    stack_t alternate = {0};
-    dwell_syscall(SYS_sigaltstack, NULL, &alternate);
-    if (alternate.ss_flags & SS_ONSTACK) {
-        stack->alternate_start = (uintptr_t)alternate.ss_sp;
-        stack->alternate_size = alternate.ss_size;
-    } else if (dwell_ancestry_is_alternate(stack, position)) {
-        stack->alternate_size = 0; /* the memory has found another use */
-    }
-    return alternate.ss_flags & SS_ONSTACK;
 }
 
 struct dwell_caller dwell_ancestry_find_caller(struct dwell_real_stack *stack,
@@ -185,23 +173,26 @@ struct dwell_caller dwell_ancestry_find_caller(struct dwell_real_stack *stack,
     struct dwell_frame *top = dwell_frame_at(dwell_self.top);
     bool is_near = dwell_frame_is_root(top) ||
                    dwell_frame_position(top) - call->position < SMALLEST_SIGNAL_FRAME;
-    bool on_alternate = is_near ? dwell_ancestry_is_alternate(stack, call->position)
-                                : is_on_alternate_stack(stack, call->position);
+    bool on_alternate = is_near ? dwell_real_stack_is_alternate(stack, call->position)
+                                : dwell_real_stack_check_alternate(stack, call->position);
     dwell_arch_hush_valgrind(1);
     struct dwell_caller caller = search_by_position(stack, top, call, on_alternate);
     caller.by_signal =
-        on_alternate && !dwell_ancestry_is_alternate(stack, dwell_frame_position(caller.frame));
+        on_alternate && !dwell_real_stack_is_alternate(stack, dwell_frame_position(caller.frame));
     if (!caller.edge_flags)
         caller.frame = skip_overwritten(stack, caller.frame);
+    if (!caller.is_certain && !caller.by_signal)
+        caller.frame = skip_to_returnee(caller.frame, call);
     dwell_arch_hush_valgrind(-1);
     return caller;
 }
 
 DWELL_HOOK_CODE __attribute__((flatten)) struct dwell_frame *
-dwell_ancestry_find_running(struct dwell_real_stack *stack, uintptr_t pointer)
+dwell_ancestry_find_running(struct dwell_real_stack *stack, struct dwell_frame *top,
+                            uintptr_t pointer)
 {
-    struct dwell_frame *frame = dwell_frame_at(dwell_self.top);
-    if (dwell_ancestry_is_alternate(stack, pointer))
+    struct dwell_frame *frame = dwell_frame_at(top);
+    if (dwell_real_stack_is_alternate(stack, pointer))
         return frame;
     /* A frame far below the pointer is on another stack, which says nothing about it. */
     while (pointer - dwell_frame_position(frame) - 1 < LARGEST_FRAME && !dwell_frame_is_root(frame))

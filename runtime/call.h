@@ -2,9 +2,7 @@
 #ifndef DWELL_CALL_H
 #define DWELL_CALL_H
 
-#include <stdbool.h>
-
-#include "dwell_recording.h"
+#include "arch.h"
 
 /* Where a hook looks for its edge among the caller's slots; see slots.h. */
 struct dwell_slot_key {
@@ -15,11 +13,14 @@ struct dwell_slot_key {
 /* What an entry hook knows. */
 struct dwell_call {
     enum dwell_hook_kind hook;
-    uintptr_t function; /* the same at every entry of the function, and inside it */
-    uintptr_t site;     /* where the hook returns to */
+    bool trusts_frame_pointer; /* instrumented callers all have one */
+    uintptr_t function;        /* the same at every entry of the function, and inside it */
+    uint64_t identity;         /* the same, as edges have it; the slow path fills it in */
+    uintptr_t site;            /* where the hook returns to */
     /* For -finstrument-functions, the stack pointer after the prologue; otherwise where the return
      * address lies. */
     uintptr_t position;
+    uintptr_t depth; /* of the stack pointer below that, where dwell_arch_frame_size needs it */
     uintptr_t return_address;
     struct dwell_slot_key key;
     uintptr_t caller_position; /* by the frame pointer, for mcount; true if the caller has one */
@@ -32,5 +33,40 @@ struct dwell_caller {
     bool is_certain;
     bool by_signal; /* on the alternate stack, where distances vouch for nothing */
 };
+
+/* Where the program is. */
+struct dwell_spot {
+    uintptr_t position; /* on the real stack; no frame of a live call lies below it */
+    uintptr_t code;     /* in the function that runs there; zero if not known */
+};
+
+/* No caller's position lies below this. */
+DWELL_INLINE uintptr_t dwell_call_frame_end(const struct dwell_call *call)
+{
+    return call->position - call->depth + dwell_arch_frame_size(call->site);
+}
+
+/* Whether a -finstrument-functions hook is near the start of its function, as an inlined one's is
+ * only by chance. */
+DWELL_INLINE bool dwell_call_is_in_prologue(const struct dwell_call *call)
+{
+    enum { LONGEST_PROLOGUE = 256 };
+    return call->site - call->function <= LONGEST_PROLOGUE;
+}
+
+/* Whether the frame's hook lies between the start of the function and the call's hook. */
+DWELL_INLINE bool dwell_call_follows_hook_of(const struct dwell_call *call,
+                                             const struct dwell_frame *frame)
+{
+    return (uintptr_t)frame->edge->site - call->function < call->site - call->function;
+}
+
+/* Whether a hook that has the frame's return address can be a later one of the same function. */
+DWELL_INLINE bool dwell_call_may_continue(const struct dwell_call *call,
+                                          const struct dwell_frame *frame)
+{
+    return call->hook == DWELL_HOOK_CYG && frame->return_address == call->return_address &&
+           (!dwell_call_is_in_prologue(call) || dwell_call_follows_hook_of(call, frame));
+}
 
 #endif

@@ -1,112 +1,68 @@
 /* SPDX-License-Identifier: MIT */
 #include "calls.h"
 
+#include "early.h"
+#include "frames.h"
 #include "guess.h"
-#include "output.h"
-#include "pass.h"
 #include "pause.h"
+#include "system.h"
+
+/* Functions that are not inlined get a copy, which keeps the original in registers. */
+#define WITH_COPY_OF(pass, call)        \
+    __extension__({                     \
+        struct dwell_pass copy = *pass; \
+        bool result = (call);           \
+        *pass = copy;                   \
+        result;                         \
+    })
 
 /* A tick since the last hook may mean that the thread has waited. */
 DWELL_INLINE bool take_tick(void)
 {
     const volatile uint64_t *tick_word = dwell_process.tick_word;
-    if (dwell_likely(tick_word && *tick_word == dwell_self.tick))
+    if (!tick_word && !DWELL_ARCH_COUNTER_IS_CHEAP)
+        return true;
+    uint64_t tick = tick_word ? *tick_word : dwell_clock_counted_tick();
+    if (dwell_likely(tick == dwell_self.tick))
         return false;
-    dwell_self.tick = tick_word ? *tick_word : DWELL_NO_TICK;
+    dwell_self.tick = tick;
     return true;
 }
 
-DWELL_INLINE struct dwell_pass begin(struct dwell_thread *thread)
+DWELL_INLINE struct dwell_pass begin_unsettled(struct dwell_thread *thread)
 {
-    struct dwell_pass pass = {.thread = thread};
-    if (take_tick())
-        dwell_pass_settle(&pass);
+    struct dwell_pass own = {.thread = thread}, *pass = &own;
+    if (dwell_unlikely(thread->fibers.turn & DWELL_TURN_STOLEN))
+        WITH_COPY_OF(pass, (dwell_fibers_give_up(&copy), true));
     /* Fast paths fail as long as a boundary is on top. */
     const struct dwell_frame *top = dwell_self.top;
     if (dwell_unlikely(top->position == DWELL_FRAME_BOUNDARY))
         dwell_self.top = top->link;
+    return own;
+}
+
+DWELL_INLINE struct dwell_pass begin(struct dwell_thread *thread)
+{
+    struct dwell_pass pass = begin_unsettled(thread);
+    if (take_tick())
+        dwell_pass_settle(&pass);
     return pass;
 }
 
-/* A call that ends inside a signal handler, while the ledger is held below, is not kept. */
-DWELL_INLINE void keep_call(const struct dwell_pass *pass, struct dwell_edge *edge,
-                            uint64_t start_ns)
+DWELL_INLINE bool follow(struct dwell_pass *pass, uintptr_t position, uintptr_t code)
 {
-    struct dwell_thread *thread = pass->thread;
-    uint64_t end_ns = thread->record->stamp_ns;
-    if (pass->ledger != DWELL_HOLDING)
-        return;
-    if (edge->flags & DWELL_EDGE_TRACED) {
-        dwell_trace_add(&thread->trace, thread->record, edge, start_ns, end_ns);
-    } else {
-        dwell_timing_end_call(edge, end_ns - start_ns);
-        dwell_timeline_add_call(thread, edge, start_ns, end_ns);
-    }
+    return WITH_COPY_OF(pass, dwell_fibers_follow(&copy, (struct dwell_spot){position, code}));
 }
 
-/* Pops the top place. `late_flag` is DWELL_EDGE_LATE_EXIT if its call ended unseen. */
-DWELL_INLINE void pop(struct dwell_pass *pass, uint8_t late_flag)
+/* Whether the result will hold until the slots are emptied. */
+DWELL_INLINE bool identify(struct dwell_call *call)
 {
-    struct dwell_frame *top = dwell_self.top;
-    uint64_t position = top->position;
-    if (position & DWELL_FRAME_TIMED) {
-        dwell_pass_settle(pass);
-        struct dwell_thread_record *record = pass->thread->record;
-        keep_call(pass, top->edge, top->started_ns);
-        top->edge->flags |= late_flag;
-        record->owner = top->outer_owner;
-    }
-    if (dwell_unlikely(position == DWELL_FRAME_BOUNDARY))
-        dwell_self.top = top->link;
-    else if (dwell_likely(position != DWELL_ROOT_POSITION))
-        dwell_stack_pop_to(top, top - 1);
-}
-
-/* Holes right above `frame` stay: they belong to a hook that a signal has interrupted. */
-DWELL_INLINE void pop_frames_above(struct dwell_pass *pass, const struct dwell_frame *frame,
-                                   uint8_t late_flag)
-{
-    for (const struct dwell_frame *top;
-         (top = dwell_frame_at(dwell_self.top)) != frame && !dwell_frame_is_root(top);)
-        pop(pass, late_flag);
-}
-
-DWELL_INLINE void pop_places_above(struct dwell_pass *pass, const struct dwell_frame *frame)
-{
-    while (dwell_self.top != frame && !dwell_frame_is_root(dwell_self.top))
-        pop(pass, DWELL_EDGE_LATE_EXIT);
-}
-
-DWELL_INLINE void push(struct dwell_pass *pass, struct dwell_edge *edge,
-                       const struct dwell_call *call)
-{
-    struct dwell_thread_record *record = pass->thread->record;
-    bool timed = false;
-    if (edge->entry.variant & DWELL_VARIANT_TIMED) {
-        dwell_pass_settle(pass);
-        timed = dwell_timing_begin_call(edge);
-    }
-    if (timed && call->hook == DWELL_HOOK_TINY) {
-        /* Only a trace times it. With no exit hook, it ends as it starts. */
-        keep_call(pass, edge, record->stamp_ns);
-        return;
-    }
-    if (!timed && (call->hook == DWELL_HOOK_LEAF || call->hook == DWELL_HOOK_TINY))
-        return;
-    struct dwell_frame *place = dwell_stack_next_place(record);
-    if (dwell_unlikely(!place)) {
-        dwell_output_note_loss(DWELL_LOSS_MEMORY);
-        return;
-    }
-    dwell_stack_push_at(place, edge, call->position, &call->return_address);
-    if (timed) {
-        place->started_ns = record->stamp_ns;
-        place->outer_owner = record->owner;
-        dwell_barrier();
-        place->position = call->position | DWELL_FRAME_TIMED;
-        dwell_barrier();
-        record->owner = edge;
-    }
+    call->identity = call->function;
+    if (dwell_likely(!dwell_modules_need_tag(call->function)))
+        return true;
+    bool is_lasting;
+    call->identity = dwell_modules_tag(call->function, &is_lasting);
+    return is_lasting;
 }
 
 DWELL_INLINE uint64_t variant_of(const struct dwell_caller *caller, const struct dwell_call *call)
@@ -122,7 +78,7 @@ DWELL_INLINE uint64_t variant_of(const struct dwell_caller *caller, const struct
 DWELL_INLINE struct dwell_edge *find_edge(const struct dwell_caller *caller,
                                           const struct dwell_call *call)
 {
-    return dwell_tree_find(caller->frame->edge, call->function, variant_of(caller, call));
+    return dwell_tree_find(caller->frame->edge, call->identity, variant_of(caller, call));
 }
 
 static struct dwell_edge *obtain_edge(struct dwell_thread *thread,
@@ -143,19 +99,19 @@ static struct dwell_edge *obtain_edge(struct dwell_thread *thread,
 static void retract_twin(struct dwell_pass *pass, struct dwell_frame *frame)
 {
     struct dwell_edge *edge = frame->edge;
-    dwell_tree_add_twin(edge->site);
+    dwell_tree_add_twin((uintptr_t)edge->site);
     edge->calls--;
-    pop_places_above(pass, frame);
+    dwell_frames_clear_above(pass, frame);
     if (frame->position & DWELL_FRAME_TIMED) {
         pass->thread->record->owner = frame->outer_owner;
         frame->position = dwell_frame_position(frame);
     }
-    pop(pass, 0);
+    dwell_frames_pop(pass, 0);
 }
 
-/* The guess led to no known edge. Looks harder, and corrects `*caller`. */
-__attribute__((noinline)) static struct dwell_edge *
-discover_edge(struct dwell_pass *pass, const struct dwell_call *call, struct dwell_caller *caller)
+/* Corrects `*caller`. */
+static struct dwell_edge *search_for_edge(struct dwell_pass *pass, const struct dwell_call *call,
+                                          struct dwell_caller *caller)
 {
     struct dwell_real_stack *stack = &pass->thread->real_stack;
     if (!caller->is_certain)
@@ -165,6 +121,54 @@ discover_edge(struct dwell_pass *pass, const struct dwell_call *call, struct dwe
         *caller = dwell_ancestry_find_caller(stack, call);
     }
     return obtain_edge(pass->thread, caller, call);
+}
+
+/* The guess led to no known edge, or past every frame. Looks harder, and corrects `*caller`. */
+__attribute__((noinline)) static struct dwell_edge *
+discover_edge(struct dwell_pass *pass, const struct dwell_call *call, struct dwell_caller *caller)
+{
+    if (!(caller->edge_flags & DWELL_EDGE_TAIL) && dwell_fibers_follow_call(pass, call))
+        *caller = dwell_guess_caller(call);
+    struct dwell_edge *edge = find_edge(caller, call);
+    if (edge)
+        return edge;
+    dwell_pass_begin_overhead(pass);
+    edge = search_for_edge(pass, call, caller);
+    dwell_pass_end_overhead(pass);
+    return edge;
+}
+
+/* A handler whose hooks have no exits leaves its frames behind, which the hook that it interrupted
+ * could not cope with. So they go on a stack of their own. Returns false if that hook is not in
+ * progress after all, but was left by a jump. */
+__attribute__((noinline)) static bool enter_aside(struct dwell_thread *thread,
+                                                  struct dwell_call *call)
+{
+    enum { DEEPEST_HANDLER = 65536 };
+    if (dwell_self.entering - call->position - 1 >= DEEPEST_HANDLER &&
+        !dwell_real_stack_check_alternate(&thread->real_stack, call->position))
+        return false;
+    uint64_t signals = dwell_signals_block();
+    struct dwell_frame *top = dwell_self.top;
+    if (!thread->aside_root)
+        thread->aside_top = thread->aside_root = dwell_stack_create_aside(thread->record);
+    if (thread->aside_root) {
+        struct dwell_pass pass = {.thread = thread, .ledger = DWELL_NESTED};
+        struct dwell_caller caller = {0};
+        thread->aside_root->edge = dwell_frame_at(top)->edge;
+        dwell_self.top = thread->aside_top;
+        identify(call);
+        struct dwell_edge *edge = search_for_edge(&pass, call, &caller);
+        if (edge) {
+            dwell_arch_increment(&edge->calls);
+            dwell_frames_clear_above(&pass, caller.frame);
+            dwell_frames_place(thread->record, edge, call->position, call->return_address);
+        }
+        thread->aside_top = dwell_self.top;
+        dwell_self.top = top;
+    }
+    dwell_signals_restore(signals);
+    return true;
 }
 
 DWELL_INLINE void remember(struct dwell_pass *pass, struct dwell_caller caller,
@@ -181,59 +185,76 @@ DWELL_INLINE void remember(struct dwell_pass *pass, struct dwell_caller caller,
         dwell_pass_end_overhead(pass);
 }
 
-DWELL_HOOK_CODE void dwell_calls_enter(const struct dwell_call *call)
+/* Nothing on the real stack shows that an inlined call is over, so the calls that its host has made
+ * since then were put under it. */
+DWELL_INLINE void check_for_inlined_above(const struct dwell_frame *frame)
+{
+    if (dwell_unlikely(frame != dwell_self.top) && dwell_frame_position(frame + 1) &&
+        (frame[1].edge->flags & DWELL_EDGE_SHARES_FRAME))
+        dwell_output_note_loss(DWELL_LOSS_INLINED_EXITS);
+}
+
+DWELL_INLINE void enter_by_search(struct dwell_pass *pass, struct dwell_call *call)
+{
+    bool is_lasting = identify(call);
+    struct dwell_caller caller = dwell_guess_caller(call);
+    struct dwell_edge *edge = find_edge(&caller, call);
+    if (dwell_unlikely(!edge ||
+                       (dwell_frame_is_root(caller.frame) && caller.frame != dwell_self.top))) {
+        struct dwell_caller found = caller;
+        if (!WITH_COPY_OF(pass, edge = discover_edge(&copy, call, &found)))
+            return;
+        caller = found;
+    }
+    dwell_arch_increment(&edge->calls);
+    if (call->key.tag && is_lasting &&
+        (!(edge->entry.variant & DWELL_VARIANT_TIMED) || (edge->flags & DWELL_EDGE_TRACED)))
+        remember(pass, caller, call, edge);
+    if (caller.edge_flags & DWELL_EDGE_TAIL) {
+        /* The callee takes over its caller's place, as it has on the real stack. */
+        dwell_frames_clear_above(pass, caller.frame);
+        dwell_frames_pop(pass, call->hook == DWELL_HOOK_MCOUNT ? DWELL_EDGE_LATE_EXIT : 0);
+    } else {
+        check_for_inlined_above(caller.frame);
+        dwell_frames_pop_above(pass, caller.frame, DWELL_EDGE_LATE_EXIT);
+    }
+    dwell_frames_push(pass, edge, call);
+}
+
+DWELL_HOOK_CODE void dwell_calls_enter(struct dwell_call *call)
 {
     struct dwell_thread *thread = dwell_thread_existing();
-    if (dwell_unlikely(!thread) && !(thread = dwell_thread_start()))
+    if (dwell_unlikely(!thread) && !(thread = dwell_thread_start())) {
+        dwell_early_enter(call);
         return;
+    }
+    bool has_no_exit = call->hook == DWELL_HOOK_MCOUNT;
+    if ((has_no_exit && dwell_tree_is_twin(call->site)) ||
+        (dwell_unlikely(dwell_self.entering) && enter_aside(thread, call)))
+        return;
+    dwell_self.entering = has_no_exit ? call->position : 0;
+    dwell_barrier();
     struct dwell_pass pass = begin(thread);
     struct dwell_edge *edge = dwell_slots_find_traced(dwell_self.top, call);
     if (edge) {
         dwell_arch_increment(&edge->calls);
-        push(&pass, edge, call);
-        dwell_pass_end(&pass);
-        return;
-    }
-    if (call->hook == DWELL_HOOK_MCOUNT && dwell_table_first(&dwell_self.edges, call->site)) {
-        dwell_pass_end(&pass);
-        return;
-    }
-    struct dwell_caller caller = dwell_guess_caller(call);
-    edge = find_edge(&caller, call);
-    if (dwell_unlikely(!edge)) {
-        dwell_pass_begin_overhead(&pass);
-        struct dwell_pass same_pass = pass; /* copies keep the originals in registers */
-        struct dwell_caller found = caller;
-        edge = discover_edge(&same_pass, call, &found);
-        caller = found;
-        dwell_pass_end_overhead(&pass);
-    }
-    if (dwell_likely(edge)) {
-        dwell_arch_increment(&edge->calls);
-        if (call->key.tag &&
-            (!(edge->entry.variant & DWELL_VARIANT_TIMED) || (edge->flags & DWELL_EDGE_TRACED)))
-            remember(&pass, caller, call, edge);
-        if (caller.edge_flags & DWELL_EDGE_TAIL) {
-            /* The callee takes over its caller's place, as it has on the real stack. */
-            pop_places_above(&pass, caller.frame);
-            pop(&pass, call->hook == DWELL_HOOK_MCOUNT ? DWELL_EDGE_LATE_EXIT : 0);
-        } else {
-            pop_frames_above(&pass, caller.frame, DWELL_EDGE_LATE_EXIT);
-        }
-        push(&pass, edge, call);
+        dwell_frames_push(&pass, edge, call);
+    } else {
+        enter_by_search(&pass, call);
     }
     dwell_pass_end(&pass);
+    dwell_barrier();
+    dwell_self.entering = 0;
 }
 
 /* An exit that matches no frame is ignored: its call began before recording did. */
-DWELL_INLINE void leave(struct dwell_thread *thread, struct dwell_frame *frame,
-                        uintptr_t tail_target)
+DWELL_INLINE void leave(struct dwell_pass *pass, struct dwell_frame *frame, uintptr_t tail_target)
 {
-    struct dwell_pass pass = begin(thread);
     if (dwell_likely(frame)) {
-        pop_places_above(&pass, frame);
+        check_for_inlined_above(frame);
+        dwell_frames_clear_above(pass, frame);
         if (!tail_target) {
-            pop(&pass, 0);
+            dwell_frames_pop(pass, 0);
         } else {
             dwell_frame_mark_leaving(frame, tail_target);
             /* If the target has no hooks, the poll after the call is what ends the timing. */
@@ -241,44 +262,80 @@ DWELL_INLINE void leave(struct dwell_thread *thread, struct dwell_frame *frame,
                 dwell_self.tick = DWELL_NO_TICK;
         }
     }
-    dwell_pass_end(&pass);
+    dwell_pass_end(pass);
+}
+
+DWELL_INLINE struct dwell_frame *frame_at(const struct dwell_thread *thread, uintptr_t position)
+{
+    struct dwell_frame *frame = dwell_frame_at(dwell_self.top);
+    while (dwell_frame_position(frame) < position ||
+           (dwell_frame_position(frame) > position &&
+            dwell_real_stack_is_alternate(&thread->real_stack, dwell_frame_position(frame))))
+        frame = dwell_frame_below(frame);
+    return dwell_frame_position(frame) == position ? frame : NULL;
 }
 
 DWELL_HOOK_CODE void dwell_calls_return(uintptr_t position, uintptr_t tail_target)
 {
     struct dwell_thread *thread = dwell_thread_existing();
-    if (dwell_unlikely(!thread))
+    if (dwell_unlikely(!thread)) {
+        if (!tail_target)
+            dwell_early_leave(*(const uintptr_t *)position);
         return;
-    struct dwell_frame *frame = dwell_frame_at(dwell_self.top);
-    while (dwell_frame_position(frame) < position ||
-           (dwell_frame_position(frame) > position &&
-            dwell_ancestry_is_alternate(&thread->real_stack, dwell_frame_position(frame))))
-        frame = dwell_frame_below(frame);
-    leave(thread, dwell_frame_position(frame) == position ? frame : NULL, tail_target);
+    }
+    struct dwell_pass pass = begin(thread);
+    struct dwell_frame *frame = frame_at(thread, position);
+    if (dwell_unlikely(!frame) && follow(&pass, position, *(const uintptr_t *)position))
+        frame = frame_at(thread, position);
+    leave(&pass, frame, tail_target);
 }
 
 /* A function that has both kinds of hook may have jumped to a part of itself, which mcount alone
  * has seen. */
-DWELL_INLINE bool is_exited_by(const struct dwell_frame *frame, uintptr_t function,
-                               uintptr_t return_address, uintptr_t position)
+DWELL_INLINE bool is_call_of(const struct dwell_frame *frame, uintptr_t function,
+                             uintptr_t return_address)
+{
+    return frame->return_address == return_address &&
+           (DWELL_FUNCTION_ADDRESS(frame->edge->function) == function ||
+            frame->edge->hook == DWELL_HOOK_MCOUNT);
+}
+
+/* Deeper calls of a recursion may have ended unseen, so it is the last such frame up to the hook's
+ * position; or else the first beyond it. Null if there is none. */
+DWELL_INLINE struct dwell_frame *exited_frame(uintptr_t function, uintptr_t return_address,
+                                              uintptr_t position, bool is_gone)
 {
     /* Arguments that were pushed at one hook may have been popped by the other. */
     enum { SLACK = 128 };
-    return frame->return_address == return_address &&
-           dwell_frame_position(frame) + SLACK >= position &&
-           (frame->edge->function == function || frame->edge->hook == DWELL_HOOK_MCOUNT);
+    struct dwell_frame *frame = dwell_frame_at(dwell_self.top), *found = NULL;
+    for (uintptr_t at; (at = dwell_frame_position(frame)) <= position - is_gone;
+         frame = dwell_frame_below(frame))
+        if (is_call_of(frame, function, return_address) && (is_gone || at + SLACK >= position) &&
+            !(found && dwell_frame_position(found) == at))
+            found = frame;
+    for (; !found && !dwell_frame_is_root(frame); frame = dwell_frame_below(frame))
+        if (is_call_of(frame, function, return_address))
+            found = frame;
+    return found;
 }
 
 DWELL_HOOK_CODE void dwell_calls_exit(uintptr_t function, uintptr_t return_address,
-                                      uintptr_t position)
+                                      struct dwell_spot spot)
 {
     struct dwell_thread *thread = dwell_thread_existing();
-    if (dwell_unlikely(!thread))
+    if (dwell_unlikely(!thread)) {
+        dwell_early_leave(return_address);
         return;
-    struct dwell_frame *frame = dwell_frame_at(dwell_self.top);
-    while (!dwell_frame_is_root(frame) && !is_exited_by(frame, function, return_address, position))
-        frame = dwell_frame_below(frame);
-    leave(thread, dwell_frame_is_root(frame) ? NULL : frame, 0);
+    }
+    struct dwell_pass pass = begin(thread);
+    bool is_gone = spot.code == return_address;
+    struct dwell_frame *frame = dwell_self.top;
+    if (dwell_unlikely(!dwell_frame_exits_at(frame, spot.position, is_gone) ||
+                       !is_call_of(frame, function, return_address))) {
+        follow(&pass, spot.position, spot.code);
+        frame = exited_frame(function, return_address, spot.position, is_gone);
+    }
+    leave(&pass, frame, 0);
 }
 
 DWELL_HOOK_CODE void dwell_calls_poll(uintptr_t position, uintptr_t return_address)
@@ -286,9 +343,12 @@ DWELL_HOOK_CODE void dwell_calls_poll(uintptr_t position, uintptr_t return_addre
     struct dwell_thread *thread = dwell_thread_existing();
     if (!thread) {
         /* In the child of a raw clone, the old stack is the parent's. */
-        dwell_thread_detach();
+        if (dwell_self.generation)
+            dwell_thread_detach();
         return;
     }
+    struct dwell_pass pass = begin_unsettled(thread);
+    follow(&pass, position, return_address);
     struct dwell_frame *top = dwell_frame_at(dwell_self.top), *live = top;
     const struct dwell_frame *callee = NULL;
     for (; dwell_frame_position(live) <= position; live = dwell_frame_below(live))
@@ -297,33 +357,44 @@ DWELL_HOOK_CODE void dwell_calls_poll(uintptr_t position, uintptr_t return_addre
      * were dead all through the call. */
     bool just_ended =
         callee && (callee->return_address == return_address || thread->record->awaited);
-    struct dwell_pass pass = {.thread = thread};
-    if (take_tick() || thread->record->awaited ||
-        (callee && !just_ended && (top->position & DWELL_FRAME_TIMED)))
+    if ((take_tick() || thread->record->awaited ||
+         (callee && !just_ended && (top->position & DWELL_FRAME_TIMED))) &&
+        pass.ledger == DWELL_UNSETTLED)
         dwell_pass_settle_on(&pass, just_ended ? top : live, thread->ledger.long_interval_ns);
     thread->record->awaited = DWELL_WAIT_NONE;
-    pop_frames_above(&pass, live, just_ended ? 0 : DWELL_EDGE_LATE_EXIT);
+    dwell_frames_pop_above(&pass, live, just_ended ? 0 : DWELL_EDGE_LATE_EXIT);
     dwell_pass_end(&pass);
 }
 
-void dwell_calls_inherit(struct dwell_thread *thread, const struct dwell_call *call,
-                         uint8_t edge_flags)
+DWELL_HOOK_CODE struct dwell_frame *dwell_calls_running(struct dwell_thread *thread,
+                                                        struct dwell_spot spot)
 {
-    struct dwell_pass pass = begin(thread);
-    dwell_pass_begin_overhead(&pass);
+    struct dwell_pass pass = begin_unsettled(thread);
+    follow(&pass, spot.position, spot.code);
+    dwell_pass_end(&pass);
+    return dwell_ancestry_find_running(&thread->real_stack, dwell_self.top, spot.position);
+}
+
+void dwell_calls_inherit(struct dwell_pass *pass, const struct dwell_frame *frame)
+{
+    const struct dwell_edge *old = frame->edge;
+    struct dwell_call call = {.hook = old->hook,
+                              .function = DWELL_FUNCTION_ADDRESS(old->function),
+                              .site = (uintptr_t)old->site,
+                              .position = dwell_frame_position(frame),
+                              .return_address = (uintptr_t)frame->return_address};
     struct dwell_caller caller = {.frame = dwell_frame_at(dwell_self.top),
-                                  .edge_flags = edge_flags};
-    struct dwell_edge *edge = obtain_edge(thread, &caller, call);
-    dwell_pass_end_overhead(&pass);
+                                  .edge_flags = old->flags & DWELL_EDGE_SHARES_FRAME};
+    identify(&call);
+    struct dwell_edge *edge = obtain_edge(pass->thread, &caller, &call);
     if (edge)
-        push(&pass, edge, call);
-    dwell_pass_end(&pass);
+        dwell_frames_push(pass, edge, &call);
 }
 
-void dwell_calls_abandon_all(struct dwell_thread *thread)
+void dwell_calls_abandon_above(struct dwell_thread *thread, const struct dwell_frame *frame)
 {
     struct dwell_pass pass = begin(thread);
-    pop_places_above(&pass, NULL);
+    dwell_frames_clear_above(&pass, frame);
     dwell_pass_end(&pass);
 }
 

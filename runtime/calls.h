@@ -6,23 +6,25 @@
 
 #include "thread.h"
 
-void dwell_calls_enter(const struct dwell_call *call);
+void dwell_calls_enter(struct dwell_call *call);
 
 /* The function at `position` returns, or jumps to `tail_target` if that is not zero. */
 void dwell_calls_return(uintptr_t position, uintptr_t tail_target);
 
-/* `function` ends. Its frame is at or above `position`, which is zero if not known. */
-void dwell_calls_exit(uintptr_t function, uintptr_t return_address, uintptr_t position);
+/* `function` ends, with its exit hook at `spot`. */
+void dwell_calls_exit(uintptr_t function, uintptr_t return_address, struct dwell_spot spot);
 
 /* A call whose return address lay at `position` has just returned, and may have waited. */
 void dwell_calls_poll(uintptr_t position, uintptr_t return_address);
 
-/* Opens a frame that a parent process has counted already. */
-void dwell_calls_inherit(struct dwell_thread *thread, const struct dwell_call *call,
-                         uint8_t edge_flags);
+/* The innermost frame that is live at `spot`. */
+struct dwell_frame *dwell_calls_running(struct dwell_thread *thread, struct dwell_spot spot);
 
-/* Closes every frame. */
-void dwell_calls_abandon_all(struct dwell_thread *thread);
+/* Opens a frame like one of another thread or process, whose call has been counted there. */
+void dwell_calls_inherit(struct dwell_pass *pass, const struct dwell_frame *frame);
+
+/* Closes the frames above `frame`; all, if it is null. */
+void dwell_calls_abandon_above(struct dwell_thread *thread, const struct dwell_frame *frame);
 
 /* Charges the time up to now. */
 void dwell_calls_settle(struct dwell_thread *thread);

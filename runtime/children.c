@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 #include "children.h"
 
+#include "calls.h"
 #include "merged.h"
 #include "output.h"
 #include "text.h"
 
-struct dwell_edge *dwell_children_caller(struct dwell_thread *thread, uintptr_t pointer)
+struct dwell_edge *dwell_children_caller(struct dwell_thread *thread, struct dwell_spot spot)
 {
-    return dwell_merged_charge(thread, dwell_ancestry_find_running(&thread->real_stack, pointer), 0,
-                               0);
+    return dwell_merged_charge(thread, dwell_calls_running(thread, spot), 0, 0);
 }
 
 struct dwell_child *dwell_children_add(struct dwell_thread *thread, struct dwell_edge *caller,

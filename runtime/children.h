@@ -5,8 +5,8 @@
 
 #include "thread.h"
 
-/* The edge, not merged, of the call that is running with the given stack pointer. */
-struct dwell_edge *dwell_children_caller(struct dwell_thread *thread, uintptr_t pointer);
+/* The edge, not merged, of the call that is running at `spot`. */
+struct dwell_edge *dwell_children_caller(struct dwell_thread *thread, struct dwell_spot spot);
 
 /* A child that starts now; null without memory. */
 struct dwell_child *dwell_children_add(struct dwell_thread *thread, struct dwell_edge *caller,

@@ -9,11 +9,19 @@
 #include "system.h"
 #include "text.h"
 
-enum { NS_PER_SECOND = 1000000000, SHORTEST_CALIBRATION_NS = 100000 };
+enum {
+    NS_PER_SECOND = 1000000000,
+    SHORTEST_CALIBRATION_NS = 100000,
+    LONGEST_CALIBRATION_NS = 2000000,
+    FEWEST_STEPS = 2000,
+    SPAN_NS = 6000000,
+    USUAL_TICK_NS = 4000000,
+};
 
-typedef int clock_function(clockid_t id, struct timespec *time);
+typedef int clock_function(clockid_t id, struct dwell_timespec *time);
 
-uint64_t dwell_clock_scale;
+uint64_t dwell_clock_scale, dwell_clock_span;
+unsigned dwell_clock_tick_shift;
 
 static clock_function *vdso_clock;
 static struct dwell_clock calibration_start;
@@ -29,26 +37,22 @@ static clock_function *find_vdso_clock(const char *image)
         const char *names = image + sections[table->sh_link].sh_offset;
         const ElfW(Sym) *symbols = (const ElfW(Sym) *)(image + table->sh_offset);
         for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++)
-            if (dwell_text_equal(names + symbols[i].st_name, DWELL_ARCH_VDSO_CLOCK))
+            if (dwell_text_equal(names + symbols[i].st_name, "__vdso_clock_gettime") ||
+                dwell_text_equal(names + symbols[i].st_name, "__kernel_clock_gettime"))
                 return (clock_function *)((uintptr_t)image + symbols[i].st_value -
                                           (table->sh_addr - table->sh_offset));
     }
     return NULL;
 }
 
-static uint64_t to_ns(struct timespec time)
-{
-    return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;
-}
-
 uint64_t dwell_clock_read(clockid_t id)
 {
-    struct timespec time = {0};
+    struct dwell_timespec time = {0};
     if (vdso_clock)
         vdso_clock(id, &time);
     else
         dwell_syscall(SYS_clock_gettime, id, &time);
-    return to_ns(time);
+    return (uint64_t)time.seconds * NS_PER_SECOND + time.ns;
 }
 
 /* In this order, an interruption between the two readings makes the clock run ahead, and the
@@ -79,6 +83,10 @@ static struct dwell_clock read_precisely(void)
 void dwell_clock_begin_calibration(void)
 {
     const char *vdso = (const char *)getauxval(AT_SYSINFO_EHDR);
+    /* Under the first ABI of 64-bit PowerPC, a function's address is not that of its code. */
+#if defined _CALL_ELF && _CALL_ELF == 1
+    vdso = NULL;
+#endif
     if (vdso)
         vdso_clock = find_vdso_clock(vdso);
     calibration_start = read_precisely();
@@ -87,17 +95,23 @@ void dwell_clock_begin_calibration(void)
 void dwell_clock_end_calibration(struct dwell_header *header)
 {
     struct dwell_clock end;
-    do
+    uint64_t steps, ns;
+    /* A clock that fails reads as zero. */
+    do {
         end = read_precisely();
-    while (end.ns - calibration_start.ns < SHORTEST_CALIBRATION_NS);
-    uint64_t steps = end.counter - calibration_start.counter;
-    uint64_t ns = end.ns - calibration_start.ns;
+        steps = end.counter - calibration_start.counter;
+        ns = end.ns - calibration_start.ns;
+    } while (end.ns && ns < (steps && steps < FEWEST_STEPS ? LONGEST_CALIBRATION_NS
+                                                           : SHORTEST_CALIBRATION_NS));
     bool usable = (int64_t)steps > 0 && ns < UINT32_MAX && dwell_arch_counter_is_steady();
     dwell_clock_scale = usable ? (ns << 32) / steps : 0;
+    dwell_clock_span = dwell_clock_scale ? ((uint64_t)SPAN_NS << 32) / dwell_clock_scale : 0;
+    for (dwell_clock_tick_shift = 0; dwell_clock_span >> dwell_clock_tick_shift > 8;)
+        dwell_clock_tick_shift++;
 
-    struct timespec tick = {0};
+    struct dwell_timespec tick = {0};
     dwell_syscall(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &tick);
-    header->tick_ns = (uint32_t)tick.tv_nsec;
+    header->tick_ns = tick.ns ? (uint32_t)tick.ns : USUAL_TICK_NS;
     header->clock = usable ? DWELL_ARCH_CLOCK : DWELL_CLOCK_MONOTONIC;
     header->counter_hz =
         dwell_clock_scale ? ((uint64_t)NS_PER_SECOND << 32) / dwell_clock_scale : NS_PER_SECOND;
@@ -114,7 +128,7 @@ static const volatile uint64_t *search_page(const volatile uint64_t *page)
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         clockid_t id = attempt == 1 ? CLOCK_REALTIME_COARSE : CLOCK_MONOTONIC_COARSE;
         uint64_t value = dwell_clock_read(id) % NS_PER_SECOND;
-        for (size_t i = 0; value >= LEAST_DISTINCTIVE && i < DWELL_ARCH_PAGE_SIZE / sizeof *page;
+        for (size_t i = 0; value >= LEAST_DISTINCTIVE && i < DWELL_SMALLEST_PAGE / sizeof *page;
              i++)
             if (page[i] == value)
                 return &page[i];
@@ -128,7 +142,7 @@ static bool search_mapping(const struct dwell_mapping *mapping, void *data)
     if (!dwell_text_equal(mapping->path, "[vvar]"))
         return true;
     for (uintptr_t page = mapping->start; page < mapping->end && !*word;
-         page += DWELL_ARCH_PAGE_SIZE)
+         page += DWELL_SMALLEST_PAGE)
         if (dwell_system_is_readable(page))
             *word = search_page((const volatile uint64_t *)page);
     return false;

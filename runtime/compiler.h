@@ -14,6 +14,11 @@
 /* Keeps memory accesses in order as a signal handler, or a reader of a dead process, sees them. */
 #define dwell_barrier() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 
+/* The half of a wider integer that has its lowest bits. */
+#define DWELL_LOW_WORD(integer)    \
+    ((const uint32_t *)(integer) + \
+     (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ && sizeof *(integer) == 8))
+
 #define dwell_count_of(array) (sizeof(array) / sizeof((array)[0]))
 
 #endif

@@ -15,7 +15,10 @@
 DWELL_INLINE bool dwell_fast_is_open(void)
 {
     const volatile uint64_t *tick_word = dwell_process.tick_word;
-    return dwell_likely(tick_word) && dwell_likely(*tick_word == dwell_self.tick);
+    if (dwell_likely(tick_word))
+        return dwell_likely(*tick_word == dwell_self.tick);
+    return DWELL_ARCH_COUNTER_IS_CHEAP && dwell_process.state == DWELL_RECORDING &&
+           dwell_clock_counted_tick() == dwell_self.tick;
 }
 
 DWELL_INLINE bool dwell_fast_enter(struct dwell_slot_key key, uintptr_t position,
@@ -32,20 +35,17 @@ DWELL_INLINE bool dwell_fast_enter(struct dwell_slot_key key, uintptr_t position
     return true;
 }
 
-/* An entry with no exit hook: earlier calls at or below its position are over, and the frame
- * pointer names its caller. */
-DWELL_INLINE bool dwell_fast_enter_only(struct dwell_slot_key key, const uintptr_t *return_address,
-                                        uintptr_t caller_position)
+DWELL_INLINE bool dwell_fast_replace(struct dwell_slot_key key, uintptr_t position,
+                                     const uintptr_t *return_address, uintptr_t floor,
+                                     uintptr_t caller_position)
 {
-    if (!dwell_fast_is_open())
-        return false;
-    uintptr_t position = (uintptr_t)return_address;
     struct dwell_frame *top = dwell_self.top, *caller = top;
-    for (; caller->position <= position; caller--)
+    for (; caller->position <= floor; caller--)
         if (dwell_unlikely(!caller->position || (caller->position & DWELL_FRAME_FLAGS)))
             return false;
     struct dwell_edge *edge = dwell_slots_find(caller, key, position);
-    if (dwell_unlikely(!edge || dwell_frame_position(caller) != caller_position))
+    if (dwell_unlikely(!edge ||
+                       (caller_position && dwell_frame_position(caller) != caller_position)))
         return false;
     /* Another function in the same place may have made a tail call. */
     if (caller == top ? top[1].position
@@ -56,6 +56,22 @@ DWELL_INLINE bool dwell_fast_enter_only(struct dwell_slot_key key, const uintptr
     dwell_stack_push_at(caller + 1, edge, position, return_address);
     dwell_arch_increment(&edge->calls);
     return true;
+}
+
+/* An entry with no exit hook: earlier calls at or below `floor` are over, and the frame pointer
+ * names its caller, unless that is zero. */
+DWELL_INLINE bool dwell_fast_enter_only(struct dwell_slot_key key, uintptr_t position,
+                                        const uintptr_t *return_address, uintptr_t floor,
+                                        uintptr_t caller_position)
+{
+    if (!dwell_fast_is_open() || dwell_unlikely(dwell_self.entering))
+        return false;
+    dwell_self.entering = position;
+    dwell_barrier();
+    bool is_done = dwell_fast_replace(key, position, return_address, floor, caller_position);
+    dwell_barrier();
+    dwell_self.entering = 0;
+    return is_done;
 }
 
 /* The function at `position` is about to return. */
@@ -82,13 +98,14 @@ DWELL_INLINE bool dwell_fast_jump(uintptr_t position, uintptr_t target)
     return true;
 }
 
-/* `function` is about to end. Its position tells nothing, as it may have moved the stack. */
-DWELL_INLINE bool dwell_fast_exit(uintptr_t function)
+/* `function` is about to end. */
+DWELL_INLINE bool dwell_fast_exit(uintptr_t function, uintptr_t position, bool is_gone)
 {
     if (!dwell_fast_is_open())
         return false;
     struct dwell_frame *top = dwell_self.top;
-    if (dwell_unlikely(top->edge->function != function) ||
+    if (dwell_unlikely((uint32_t)top->edge->function != (uint32_t)function) ||
+        dwell_unlikely(!dwell_frame_exits_at(top, position, is_gone)) ||
         dwell_unlikely(top->position & DWELL_FRAME_FLAGS))
         return false;
     dwell_stack_pop_to(top, top - 1);
@@ -99,7 +116,7 @@ DWELL_INLINE bool dwell_fast_exit(uintptr_t function)
  * -finstrument-functions hook, which leaves it nothing to do. */
 DWELL_INLINE bool dwell_fast_is_twin(uintptr_t site)
 {
-    return dwell_fast_is_open() && dwell_table_first(&dwell_self.edges, site);
+    return dwell_fast_is_open() && dwell_tree_is_twin(site);
 }
 
 #endif

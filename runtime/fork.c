@@ -2,81 +2,57 @@
 #include "fork.h"
 
 #include <pthread.h>
-#include <sys/mman.h>
 
-#include "calls.h"
 #include "children.h"
 #include "output.h"
-#include "stack.h"
+#include "pass.h"
 #include "system.h"
 
 /* The shadow stack is in the shared file, where the parent goes on changing it. So the child gets
- * a copy, innermost frame first. */
-struct snapshot {
-    size_t size;
-    size_t count;
-    const struct dwell_child *child;
-    struct {
-        struct dwell_call call;
-        uint8_t edge_flags;
-    } frames[];
-};
-
-static __thread struct snapshot *snapshot;
-
-static void take_snapshot(void)
+ * a copy. */
+void dwell_fork_prepare(struct dwell_spot spot)
 {
     struct dwell_thread *thread = dwell_thread_existing();
     if (!thread)
         return;
-    struct dwell_frame *top = dwell_frame_at(dwell_self.top);
-    size_t depth = 0;
-    for (struct dwell_frame *frame = top; !dwell_frame_is_root(frame);
-         frame = dwell_frame_below(frame))
-        depth++;
-    size_t size = sizeof *snapshot + depth * sizeof snapshot->frames[0];
-    if (!(snapshot = dwell_system_map(size, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)))
-        return;
-    snapshot->size = size;
-    snapshot->child =
-        dwell_children_add(thread, dwell_children_caller(thread, (uintptr_t)__builtin_dwarf_cfa()),
-                           DWELL_CHILD_FORKED);
-    for (struct dwell_frame *frame = top; snapshot->count < depth && !dwell_frame_is_root(frame);
-         frame = dwell_frame_below(frame)) {
-        const struct dwell_edge *edge = frame->edge;
-        snapshot->frames[snapshot->count].edge_flags = edge->flags & DWELL_EDGE_SHARES_FRAME;
-        snapshot->frames[snapshot->count++].call =
-            (struct dwell_call){.hook = edge->hook,
-                                .function = edge->function,
-                                .site = edge->site,
-                                .position = dwell_frame_position(frame),
-                                .return_address = frame->return_address};
-    }
+    struct dwell_child *child =
+        dwell_children_add(thread, dwell_children_caller(thread, spot), DWELL_CHILD_FORKED);
+    thread->forked_as =
+        dwell_snapshot_take(&thread->at_fork, thread, dwell_self.top) ? child : NULL;
 }
 
-static void drop_snapshot(void)
+void dwell_fork_start_child(bool keeps_stack)
 {
-    if (snapshot)
-        dwell_syscall(SYS_munmap, snapshot, snapshot->size);
-    snapshot = NULL;
-}
-
-static void start_child(void)
-{
+    const struct dwell_thread *parent =
+        dwell_self.generation == dwell_process_generation ? dwell_self.thread : NULL;
     /* Kernels before 4.14 do not wipe this page. */
     dwell_process.tick_word = NULL;
     dwell_process.state = DWELL_NOT_STARTED;
     dwell_process.lock = 0;
     dwell_thread_detach();
-    struct dwell_thread *thread = snapshot ? dwell_thread_start() : NULL;
-    if (thread)
-        dwell_header->forked_as = (uintptr_t)snapshot->child;
-    for (size_t i = thread ? snapshot->count : 0; i--;)
-        dwell_calls_inherit(thread, &snapshot->frames[i].call, snapshot->frames[i].edge_flags);
-    drop_snapshot();
+    struct dwell_pass pass = {.thread = parent && parent->forked_as ? dwell_thread_start() : NULL};
+    if (!pass.thread)
+        return;
+    dwell_header->forked_as = (uintptr_t)parent->forked_as;
+    if (!keeps_stack)
+        return;
+    dwell_pass_begin_overhead(&pass);
+    dwell_snapshot_resume(&parent->at_fork, &pass);
+    dwell_pass_end_overhead(&pass);
+    dwell_pass_end(&pass);
+}
+
+static void before_fork(void)
+{
+    dwell_fork_prepare((struct dwell_spot){.position = DWELL_CALLER_POSITION()});
+}
+
+static void in_child(void)
+{
+    dwell_fork_start_child(true);
 }
 
 void dwell_fork_watch(void)
 {
-    pthread_atfork(take_snapshot, drop_snapshot, start_child);
+    pthread_atfork(before_fork, NULL, in_child);
 }

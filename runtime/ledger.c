@@ -3,6 +3,7 @@
 
 #include <sys/resource.h>
 
+#include "output.h"
 #include "samples.h"
 #include "stack.h"
 #include "system.h"
@@ -42,7 +43,8 @@ static struct reading read_clocks(struct dwell_ledger *ledger, struct dwell_thre
 {
     uint64_t wall_before = ledger->clock.ns, cpu_before = ledger->cpu_ns,
              paused_before = ledger->paused_ns;
-    ledger->cpu_ns = dwell_clock_read(CLOCK_THREAD_CPUTIME_ID);
+    /* The child of a vfork reads a clock of its own, which starts at zero. */
+    ledger->cpu_ns += excess(dwell_clock_read(CLOCK_THREAD_CPUTIME_ID), cpu_before);
     dwell_clock_set(&ledger->clock);
     uint64_t elapsed = excess(ledger->clock.ns, wall_before);
     uint64_t wait = excess(elapsed, excess(ledger->cpu_ns, cpu_before));
@@ -136,6 +138,7 @@ uint64_t dwell_ledger_check(struct dwell_thread *thread, struct dwell_frame *fra
     record->overhead_ns += cost;
     record->owner->pool_ns += excess(reading.interval_ns, reading.wait_ns);
     relax(ledger);
+    dwell_output_keep_up(record->stamp_ns);
     enum dwell_wait_kind kind =
         reading.wait_ns ? charge_wait(thread, frame, address, reading) : DWELL_WAIT_NONE;
     if (reading.interval_ns && (kind || address)) {

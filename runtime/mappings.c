@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 
+#include "descriptors.h"
 #include "system.h"
 #include "text.h"
 
@@ -42,11 +43,18 @@ static struct dwell_mapping parse(char *line)
     return mapping;
 }
 
-void dwell_mappings_scan(bool (*visit)(const struct dwell_mapping *mapping, void *data), void *data)
+struct scan {
+    const char *path;
+    bool has_lines;
+    bool (*visit)(const struct dwell_mapping *mapping, void *data);
+    void *data;
+};
+
+static long scan_file(void *data)
 {
     static char block[4096], line[PATH_MAX + 128];
-    /* Once the main thread has ended, /proc/self shows no mappings. */
-    long file = dwell_system_open(AT_FDCWD, "/proc/thread-self/maps", O_RDONLY);
+    struct scan *scan = data;
+    long file = dwell_system_open(AT_FDCWD, scan->path, O_RDONLY);
     size_t length = 0;
     bool wanted = file >= 0;
     for (long size; wanted && (size = dwell_syscall(SYS_read, file, block, sizeof block)) > 0;) {
@@ -55,11 +63,23 @@ void dwell_mappings_scan(bool (*visit)(const struct dwell_mapping *mapping, void
                 line[length] = '\0';
                 length = 0;
                 struct dwell_mapping mapping = parse(line);
-                wanted = visit(&mapping, data);
+                scan->has_lines = true;
+                wanted = scan->visit(&mapping, scan->data);
             } else if (length + 1 < sizeof line) {
                 line[length++] = block[i];
             }
         }
     }
     dwell_system_close(file);
+    return file < 0 ? file : 0;
+}
+
+void dwell_mappings_scan(bool (*visit)(const struct dwell_mapping *mapping, void *data), void *data)
+{
+    struct scan scan = {.path = "/proc/self/maps", .visit = visit, .data = data};
+    dwell_descriptors_run(scan_file, &scan);
+    /* That is empty once the main thread has ended. It comes first for the sake of emulators. */
+    scan.path = "/proc/thread-self/maps";
+    if (!scan.has_lines)
+        dwell_descriptors_run(scan_file, &scan);
 }

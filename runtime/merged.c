@@ -3,18 +3,18 @@
 
 #include "tree.h"
 
-static uint64_t node_key(uintptr_t function)
+static uint64_t node_key(uint64_t function)
 {
     return dwell_table_mix(1) + function;
 }
 
-static struct dwell_edge *find_node(uintptr_t function)
+static struct dwell_edge *find_node(uint64_t function)
 {
     return (struct dwell_edge *)dwell_table_first(&dwell_self.edges, node_key(function));
 }
 
 /* The edge that stands for all edges of an arc when a walk marks it. */
-static struct dwell_edge *find_arc(const struct dwell_edge *caller, uintptr_t function)
+static struct dwell_edge *find_arc(const struct dwell_edge *caller, uint64_t function)
 {
     return (struct dwell_edge *)dwell_table_first(&dwell_self.edges,
                                                   dwell_tree_key(caller, function));
@@ -22,16 +22,19 @@ static struct dwell_edge *find_arc(const struct dwell_edge *caller, uintptr_t fu
 
 static struct dwell_edge *node_for(struct dwell_thread *thread, const struct dwell_call *call)
 {
-    struct dwell_edge *node = find_node(call->function);
+    struct dwell_edge *node = find_node(call->identity);
     if (node)
         return node;
     return dwell_tree_list(dwell_tree_create_edge(thread, call, NULL, NULL, DWELL_EDGE_MERGED),
-                           node_key(call->function), DWELL_VARIANT_UNVOUCHED);
+                           node_key(call->identity), DWELL_VARIANT_UNVOUCHED);
 }
 
 static struct dwell_edge *caller_node(struct dwell_thread *thread, const struct dwell_edge *from)
 {
-    struct dwell_call call = {.hook = from->hook, .function = from->function, .site = from->site};
+    struct dwell_call call = {.hook = from->hook,
+                              .function = DWELL_FUNCTION_ADDRESS(from->function),
+                              .identity = from->function,
+                              .site = (uintptr_t)from->site};
     return node_for(thread, &call);
 }
 
@@ -51,11 +54,11 @@ struct dwell_edge *dwell_merged_shared_edge(struct dwell_thread *thread,
     struct dwell_edge *caller = caller_node(thread, from);
     if (!caller)
         return NULL;
-    struct dwell_edge *arc = find_arc(caller, call->function);
+    struct dwell_edge *arc = find_arc(caller, call->identity);
     if (arc)
         return arc;
     return dwell_tree_list(create_between(thread, call, caller, flags),
-                           dwell_tree_key(caller, call->function), DWELL_VARIANT_UNVOUCHED);
+                           dwell_tree_key(caller, call->identity), DWELL_VARIANT_UNVOUCHED);
 }
 
 struct dwell_edge *dwell_merged_create_edge(struct dwell_thread *thread,

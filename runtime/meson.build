@@ -6,12 +6,15 @@ runtime_args += '-fno-tree-loop-distribute-patterns'
 
 runtime_sources = files(
   'ancestry.c', 'calibrate.c', 'calls.c', 'children.c', 'chosen.c', 'clock.c', 'cyg_hooks.c',
-  'file.c', 'fork.c', 'ledger.c', 'lingering.c', 'lock.c', 'mappings.c', 'memory.c', 'merged.c',
-  'modules.c', 'output.c', 'patterns.c', 'pause.c', 'process.c', 'run.c', 'sampler.c', 'samples.c',
-  'settings.c', 'signal_stack.c', 'slots.c', 'stack.c', 'system.c', 'table.c', 'text.c', 'thread.c',
-  'timeline.c', 'trace.c', 'tree.c',
+  'descriptors.c', 'early.c', 'extents.c', 'fibers.c', 'file.c', 'fork.c', 'image.c', 'ledger.c',
+  'lingering.c', 'linkage.c', 'lock.c', 'mappings.c', 'memory.c', 'merged.c', 'modules.c',
+  'output.c', 'parking.c', 'patterns.c', 'pause.c', 'pool.c', 'process.c', 'real_stack.c', 'run.c',
+  'sampler.c', 'samples.c', 'settings.c', 'signal_stack.c', 'slots.c', 'snapshot.c', 'stack.c',
+  'system.c', 'table.c', 'text.c', 'thread.c', 'timeline.c', 'trace.c', 'tree.c', 'unloading.c',
+  'warning.c',
 )
-wrapper_sources = files('watch/processes.c', 'watch/threads.c', 'watch/waits.c')
+wrapper_sources = files('watch/forks.c', 'watch/privileges.c', 'watch/processes.c',
+  'watch/threads.c', 'watch/waits.c')
 
 c_libraries = []
 foreach name : ['libc.so.6', 'libpthread.so.0']
@@ -23,14 +26,22 @@ versions = custom_target(
   command: [python, '@INPUT0@', find_program('readelf'), '@INPUT1@', '@OUTPUT@', c_libraries],
 )
 
-cpu = host_machine.cpu_family()
-if cpu != 'x86_64'
-  error('the dwell runtime supports x86-64 only, not ' + cpu)
+# Clang lets tail calls and arguments escape no_caller_saved_registers.
+if cc.get_id() != 'gcc'
+  error('build dwell itself with GCC (CC=gcc); the programs that it profiles may use Clang')
 endif
+cpu = host_machine.cpu_family()
+if cpu not in ['aarch64', 'riscv64', 'x86_64'] or cc.sizeof('void *') < 8
+  cpu = 'other'
+endif
+if cpu != 'x86_64'
+  runtime_sources += files('arch/ordinary/ordinary.c')
+endif
+runtime_dependencies = [dependency('threads'), dependency('dl')]
 subdir('arch' / cpu)
 
 runtime_settings = {
-  'include_directories': [public_include, include_directories('.', 'arch' / cpu)],
+  'include_directories': [public_include, include_directories('.', 'arch' / cpu, 'arch/ordinary')],
   'gnu_symbol_visibility': 'hidden',
   'override_options': runtime_options,
   'install': true,
@@ -49,7 +60,7 @@ shared_library('dwell', runtime_sources, wrapper_sources, 'watch/interpose.c', v
     '-Wl,--version-script=' + versions[1].full_path(),
   ],
   link_depends: versions[1],
-  dependencies: [dependency('threads'), dependency('dl')],
+  dependencies: runtime_dependencies,
   soversion: 0,
   kwargs: runtime_settings,
 )
@@ -57,11 +68,20 @@ shared_library('dwell', runtime_sources, wrapper_sources, 'watch/interpose.c', v
 install_headers('../include/dwell.h')
 
 # glibc has empty hooks of the same names, so the link has to insist on these.
-import('pkgconfig').generate(
+pkgconfig = import('pkgconfig')
+pkgconfig.generate(
   name: 'dwell',
   description: 'Runtime of the dwell call profiler',
   libraries: [
-    '-L${libdir}', '-Wl,-rpath,${libdir}', '-Wl,-u,__cyg_profile_func_enter,-u,__fentry__',
+    '-L${libdir}', '-Wl,-rpath,${libdir}', '-Wl,--eh-frame-hdr',
+    '-Wl,-u,__cyg_profile_func_enter,-u,' + (cpu == 'x86_64' ? '__fentry__' : '_mcount'),
     '-Wl,--push-state,--no-as-needed,-ldwell,--pop-state',
   ],
+)
+
+# A static position-independent program must have no run path.
+pkgconfig.generate(
+  name: 'dwell-static',
+  description: 'Runtime of the dwell call profiler, for static programs',
+  libraries: ['-Wl,--eh-frame-hdr,--push-state,--whole-archive,${libdir}/libdwell.a,--pop-state', '-pthread', '-ldl'],
 )

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "output.h"
 
+#include <sys/resource.h>
 #include <sys/utsname.h>
 
+#include "clock.h"
 #include "file.h"
 #include "lock.h"
 #include "memory.h"
@@ -20,21 +22,19 @@ enum {
 
 struct dwell_header *dwell_header;
 
-/* A mapped part of the file. */
-struct segment {
-    char *bytes;
-    size_t size;
-    uint64_t offset;
-    size_t taken; /* may pass the size */
-};
+static struct dwell_segment *last_segment;
+static uint64_t next_copy_ns;
 
-static struct segment *last_segment;
-
-static bool add_segment(void *bytes, size_t size, uint64_t offset, size_t taken)
+static bool add_segment(void *bytes, size_t size, const struct dwell_segment *previous)
 {
-    struct segment *segment = bytes ? dwell_memory_take(sizeof *segment) : NULL;
+    struct dwell_segment *segment = bytes ? dwell_memory_take(sizeof *segment) : NULL;
     if (segment) {
-        *segment = (struct segment){bytes, size, offset, taken};
+        *segment =
+            (struct dwell_segment){.bytes = bytes,
+                                   .size = size,
+                                   .offset = previous ? previous->offset + previous->size : 0,
+                                   .taken = previous ? 0 : sizeof *dwell_header,
+                                   .previous = previous};
         __atomic_store_n(&last_segment, segment, __ATOMIC_RELEASE);
     }
     return segment;
@@ -56,6 +56,9 @@ static void describe_process(struct dwell_header *header, const char *host)
     header->version = DWELL_RECORDING_VERSION;
     header->used = sizeof *header;
     header->pid = (uint32_t)dwell_syscall(SYS_getpid);
+    uint64_t stack_limit = dwell_system_limit(RLIMIT_STACK);
+    header->stack_limit = stack_limit == UINT64_MAX ? 0 : stack_limit;
+    header->flags = dwell_file_is_copied() ? DWELL_HEADER_COPIED : 0;
     header->timeline_cap = dwell_settings.timeline_calls;
     struct dwell_text text = dwell_text_in(header->host, sizeof header->host);
     dwell_text_add(&text, host);
@@ -68,7 +71,7 @@ bool dwell_output_open(void)
     dwell_syscall(SYS_uname, &system);
     const struct dwell_header *parent = dwell_header;
     dwell_header = dwell_file_create(system.nodename, FIRST_SEGMENT);
-    if (!add_segment(dwell_header, FIRST_SEGMENT, 0, sizeof *dwell_header))
+    if (!add_segment(dwell_header, FIRST_SEGMENT, NULL))
         return false;
     describe_process(dwell_header, system.nodename);
     list_ancestors(dwell_header, parent);
@@ -80,11 +83,35 @@ void dwell_output_commit(void)
     dwell_barrier();
     for (size_t i = 0; i < sizeof dwell_header->magic; i++)
         dwell_header->magic[i] = DWELL_RECORDING_MAGIC[i];
+    next_copy_ns = 0;
+    dwell_output_keep_up(dwell_header->start_ns);
+}
+
+void dwell_output_flush(void)
+{
+    uint64_t signals = dwell_lock();
+    if (!dwell_file_flush(last_segment))
+        dwell_output_note_loss(DWELL_LOSS_DISK);
+    dwell_unlock(signals);
+}
+
+void dwell_output_keep_up(uint64_t now_ns)
+{
+    enum { PERIOD_NS = 1000000000, PERIOD_PER_COPY = 20 };
+    uint64_t due_ns = next_copy_ns;
+    if (!dwell_file_is_copied() || now_ns < due_ns ||
+        !__atomic_compare_exchange_n(&next_copy_ns, &due_ns, UINT64_MAX, false, __ATOMIC_RELAXED,
+                                     __ATOMIC_RELAXED))
+        return;
+    dwell_output_flush();
+    next_copy_ns =
+        now_ns + PERIOD_NS + PERIOD_PER_COPY * (dwell_clock_read(CLOCK_MONOTONIC) - now_ns);
 }
 
 void dwell_output_note_loss(enum dwell_loss loss)
 {
-    __atomic_fetch_or(&dwell_header->losses, loss, __ATOMIC_RELAXED);
+    if (~dwell_header->losses & loss)
+        __atomic_fetch_or(&dwell_header->losses, loss, __ATOMIC_RELAXED);
 }
 
 void dwell_output_note(enum dwell_header_flag flag)
@@ -112,7 +139,7 @@ static void note_used(uint64_t end)
 }
 
 /* Unless another thread has done so, puts a segment after `full`. */
-static bool grow(const struct segment *full, size_t needed)
+static bool grow(const struct dwell_segment *full, size_t needed)
 {
     uint64_t signals = dwell_lock();
     bool has_grown = last_segment != full;
@@ -120,7 +147,7 @@ static bool grow(const struct segment *full, size_t needed)
         size_t size = full->size < LARGEST_SEGMENT ? 2 * full->size : LARGEST_SEGMENT;
         while (size < needed)
             size *= 2;
-        if (!(has_grown = add_segment(dwell_file_extend(size), size, full->offset + full->size, 0)))
+        if (!(has_grown = add_segment(dwell_file_extend(size), size, full)))
             dwell_output_note_loss(DWELL_LOSS_DISK);
     }
     dwell_unlock(signals);
@@ -130,7 +157,7 @@ static bool grow(const struct segment *full, size_t needed)
 /* Null if the file cannot grow. */
 static struct dwell_chunk *cut(size_t size)
 {
-    struct segment *segment;
+    struct dwell_segment *segment;
     do {
         segment = __atomic_load_n(&last_segment, __ATOMIC_ACQUIRE);
         size_t start = __atomic_fetch_add(&segment->taken, size, __ATOMIC_RELAXED);
@@ -170,6 +197,7 @@ void *dwell_output_record(struct dwell_chunk **chunk, enum dwell_chunk_kind kind
     if (!records)
         return NULL;
     records[-1].taken = size;
+    records[-1].next = current;
     dwell_barrier();
     *chunk = records - 1;
     return records;

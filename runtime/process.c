@@ -5,11 +5,11 @@
 #include <sys/mman.h>
 
 #include "calibrate.h"
+#include "early.h"
 #include "fork.h"
 #include "modules.h"
 #include "output.h"
 #include "settings.h"
-#include "signal_stack.h"
 #include "system.h"
 #include "tree.h"
 
@@ -27,9 +27,9 @@ void dwell_process_start(void)
     bool is_first = dwell_process_generation++ == 0;
     dwell_settings_load();
     dwell_clock_begin_calibration();
+    dwell_fibers_reset();
     dwell_modules_reset();
     dwell_tree_reset();
-    dwell_signal_stack_reset();
     dwell_slots_reset();
     dwell_timeline_reset();
     dwell_trace_reset();
@@ -57,14 +57,8 @@ void dwell_process_start(void)
 /* The child of a vfork shares this memory, but is another process. */
 static bool is_own_recording(void)
 {
-    return dwell_process.state == DWELL_RECORDING && dwell_syscall(SYS_getpid) == dwell_header->pid;
-}
-
-static void note_exit_code(int code, void *unused)
-{
-    (void)unused;
-    if (is_own_recording())
-        dwell_header->exit_code = (uint32_t)(code & 0xff) + 1;
+    return dwell_process.state == DWELL_RECORDING &&
+           (uint32_t)dwell_syscall(SYS_getpid) == dwell_header->pid;
 }
 
 /* Recording itself starts at the first hook, so a program without hooks leaves nothing behind. */
@@ -72,11 +66,20 @@ __attribute__((constructor(101))) static void on_load(void)
 {
     dwell_settings_load();
     dwell_fork_watch();
-    on_exit(note_exit_code, NULL);
+    dwell_early_end();
+}
+
+static void note_exit(int code, void *unused)
+{
+    (void)unused;
+    if (!is_own_recording())
+        return;
+    dwell_header->exit_code = (uint32_t)(code & 0xff) + 1;
+    dwell_output_flush();
 }
 
 /* Nothing is lost without this but the time since the last sample. Later hooks work as before. */
-__attribute__((destructor(101))) static void on_exit_of_process(void)
+static void note_end(void)
 {
     if (!is_own_recording())
         return;
@@ -86,8 +89,15 @@ __attribute__((destructor(101))) static void on_exit_of_process(void)
     dwell_header->exit_ns = dwell_clock_read(CLOCK_MONOTONIC);
 }
 
+/* A handler that is registered now runs after the destructors of all modules. */
+__attribute__((destructor(101))) static void on_unload(void)
+{
+    note_end();
+    on_exit(note_exit, NULL);
+}
+
 void dwell_process_exit_at_once(int code)
 {
-    note_exit_code(code, NULL);
-    on_exit_of_process();
+    note_end();
+    note_exit(code, NULL);
 }

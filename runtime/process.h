@@ -10,7 +10,7 @@ enum dwell_state { DWELL_NOT_STARTED, DWELL_RECORDING, DWELL_FAILED };
 /* Has a page to itself, which the kernel zeroes in the child of any kind of fork. So a child
  * never writes to its parent's recording, and never inherits a held lock. */
 struct dwell_process {
-    _Alignas(DWELL_ARCH_PAGE_SIZE) const volatile uint64_t *tick_word; /* null: no fast path */
+    _Alignas(DWELL_ARCH_LARGEST_PAGE) const volatile uint64_t *tick_word; /* may be null */
     enum dwell_state state;
     uint32_t lock;
 };

@@ -71,11 +71,10 @@ static bool name_after(uint32_t *pid, const char *host, const char *boot)
     return true;
 }
 
-static void name_after_ancestry(long folder, const char *host)
+static void name_after_ancestry(long folder, const char *host, uint32_t self)
 {
     char boot[7];
     dwell_system_read_file("/proc/sys/kernel/random/boot_id", boot, sizeof boot);
-    uint32_t self = (uint32_t)dwell_syscall(SYS_getpid);
     uint32_t pid = self;
     for (int i = 0; i < MAX_ANCESTORS && pid && name_after(&pid, host, boot); i++)
         if (dwell_syscall(SYS_faccessat, folder, run_name, F_OK) == 0)
@@ -94,7 +93,7 @@ static long make_and_open(long parent, const char *name)
     return folder == -ENOENT && made < 0 ? made : folder;
 }
 
-long dwell_run_open(const char *host, struct dwell_text *path)
+long dwell_run_open(const char *host, uint32_t pid, struct dwell_text *path)
 {
     dwell_text_add(path, dwell_settings.folder);
     long folder = make_and_open(AT_FDCWD, dwell_settings.folder);
@@ -105,7 +104,7 @@ long dwell_run_open(const char *host, struct dwell_text *path)
         dwell_text_add(&name, DWELL_RUN_PREFIX);
         dwell_text_add(&name, dwell_settings.run);
     } else if (!*run_name) {
-        name_after_ancestry(folder, host);
+        name_after_ancestry(folder, host, pid);
     }
     long run = make_and_open(folder, run_name);
     dwell_system_close(folder);

@@ -13,6 +13,7 @@
 #include "output.h"
 #include "samples.h"
 #include "signal_stack.h"
+#include "stack.h"
 #include "system.h"
 
 enum {
@@ -25,18 +26,23 @@ enum {
 
 typedef void signal_handler(int number, siginfo_t *info, void *context);
 
+typedef uint64_t kernel_mask __attribute__((may_alias, aligned(sizeof(long))));
+
 /* The kernel's layout, which is not libc's. */
 struct action {
     signal_handler *handler;
     unsigned long flags;
+#if !defined __riscv && !defined __loongarch__
     void (*restorer)(void);
-    uint64_t mask;
+#endif
+    kernel_mask mask;
 };
 
 extern const char __start_dwell_hooks[] __attribute__((visibility("hidden")));
 extern const char __stop_dwell_hooks[] __attribute__((visibility("hidden")));
 
 static struct action displaced;
+static bool is_installed;
 
 static bool is_hook(uintptr_t address)
 {
@@ -103,9 +109,18 @@ static void take_sample(struct dwell_thread *thread, const ucontext_t *context)
         return;
     }
     dwell_ledger_close(ledger);
-    struct dwell_frame *frame =
-        dwell_ancestry_find_running(&thread->real_stack, dwell_arch_interrupted_stack(context));
     uintptr_t address = dwell_arch_interrupted_address(context);
+    struct dwell_spot spot = {dwell_arch_interrupted_stack(context), address};
+    /* A fiber that has run no hook since it was resumed gets a frame for the moment. */
+    struct dwell_frame guest[] = {
+        {.position = DWELL_ROOT_POSITION, .slots = dwell_no_slots, .edge = thread->record->root},
+        {.position = spot.position & ~(uintptr_t)DWELL_FRAME_FLAGS,
+         .slots = dwell_no_slots,
+         .edge = dwell_fibers_locate(thread, spot)}};
+    struct dwell_frame *frame =
+        guest[1].edge
+            ? &guest[guest[1].edge != guest->edge]
+            : dwell_ancestry_find_running(&thread->real_stack, dwell_self.top, spot.position);
     dwell_ledger_check(thread, frame, address);
     dwell_samples_add(thread, frame, address_to_record(address, frame->edge->hook),
                       weigh(&thread->sampler, ledger->cpu_ns));
@@ -116,7 +131,8 @@ static void pass_on(int number, siginfo_t *info, ucontext_t *context)
 {
     if (!(displaced.flags & SA_SIGINFO) || (uintptr_t)displaced.handler <= (uintptr_t)SIG_IGN)
         return;
-    dwell_signals_restore(context->uc_sigmask.__val[0] | 1ULL << (SAMPLE_SIGNAL - 1));
+    dwell_signals_restore(*(const kernel_mask *)&context->uc_sigmask |
+                          dwell_signal_bit(SAMPLE_SIGNAL));
     displaced.handler(number, info, context);
 }
 
@@ -127,26 +143,29 @@ static void on_signal(int number, siginfo_t *info, void *context)
         return;
     }
     struct dwell_thread *thread = dwell_thread_existing();
-    if (thread)
+    if (thread && dwell_arch_interrupted_address(context))
         take_sample(thread, context);
 }
 
 void dwell_sampler_install(void)
 {
     struct action current = {0};
-    dwell_syscall(SYS_rt_sigaction, SAMPLE_SIGNAL, NULL, &current, sizeof current.mask);
+    if (dwell_syscall(SYS_rt_sigaction, SAMPLE_SIGNAL, NULL, &current, sizeof current.mask) < 0)
+        return;
     /* Only another copy of this runtime blocks every signal. It passes ours on, so taking the
      * signal back from it would make a loop. */
-    static bool installed;
-    if (installed && current.flags & SA_SIGINFO && current.mask >> 32 == UINT32_MAX)
+    if (is_installed && current.flags & SA_SIGINFO && current.mask >> 32 == UINT32_MAX)
         return;
-    installed = true;
     displaced = current;
-    struct action ours = {.handler = on_signal,
-                          .flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK | DWELL_ARCH_SA_RESTORER,
-                          .restorer = dwell_arch_signal_return,
-                          .mask = UINT64_MAX};
-    dwell_syscall(SYS_rt_sigaction, SAMPLE_SIGNAL, &ours, NULL, sizeof ours.mask);
+    struct action ours = {
+        .handler = on_signal, .flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK, .mask = UINT64_MAX};
+#ifdef DWELL_ARCH_SIGNAL_RETURN
+    enum { HAS_RESTORER = 0x04000000 };
+    ours.flags |= HAS_RESTORER;
+    ours.restorer = DWELL_ARCH_SIGNAL_RETURN;
+#endif
+    is_installed |=
+        dwell_syscall(SYS_rt_sigaction, SAMPLE_SIGNAL, &ours, NULL, sizeof ours.mask) == 0;
 }
 
 void dwell_sampler_start(struct dwell_thread *thread)
@@ -156,16 +175,17 @@ void dwell_sampler_start(struct dwell_thread *thread)
                              .sigev_signo = SAMPLE_SIGNAL,
                              .sigev_value.sival_ptr = &displaced,
                              ._sigev_un._tid = (pid_t)thread->record->tid};
-    if (dwell_syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &sampler->timer) < 0) {
+    if (!is_installed ||
+        dwell_syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &sampler->timer) < 0) {
         dwell_output_note_loss(DWELL_LOSS_SAMPLES);
         return;
     }
     sampler->running = true;
     sampler->cpu_ns = thread->ledger.cpu_ns;
     sampler->signal_stack = dwell_signal_stack_install();
-    struct itimerspec period = {.it_interval.tv_nsec = INTERVAL_NS,
-                                .it_value.tv_nsec = INTERVAL_NS};
-    dwell_syscall(SYS_timer_settime, sampler->timer, 0, &period, NULL);
+    struct dwell_timespec period_and_delay[] = {{.ns = INTERVAL_NS}, {.ns = INTERVAL_NS}};
+    if (dwell_syscall(SYS_timer_settime, sampler->timer, 0, period_and_delay, NULL) < 0)
+        dwell_output_note_loss(DWELL_LOSS_SAMPLES);
 }
 
 void dwell_sampler_stop(struct dwell_thread *thread)

@@ -13,7 +13,8 @@ static struct dwell_sample *record_for(struct dwell_thread *thread, struct dwell
         return NULL;
     struct dwell_edge *owner = thread->record->owner;
     uint64_t lock = kind == DWELL_WAIT_LOCK ? thread->record->awaited_lock : 0;
-    uint64_t key = dwell_table_mix(lock + kind) + address;
+    uint16_t module = address ? dwell_modules_identify(address) : 0;
+    uint64_t key = dwell_table_mix(lock + kind + (uint64_t)module * DWELL_WAIT_KINDS) + address;
     const struct dwell_edge *parts[] = {edge, base, owner};
     for (size_t i = 0; i < dwell_count_of(parts); i++)
         key = dwell_table_mix(key) + (uintptr_t)parts[i];
@@ -30,7 +31,7 @@ static struct dwell_sample *record_for(struct dwell_thread *thread, struct dwell
     sample->address = address;
     sample->lock = lock;
     sample->wait_kind = kind;
-    sample->module = address ? dwell_modules_identify(address) : 0;
+    sample->module = module;
     dwell_barrier();
     sample->edge = edge;
     sample->entry.key = key;

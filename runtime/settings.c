@@ -82,13 +82,20 @@ static const char *value_of(const struct variable *variable)
     return "";
 }
 
+void dwell_settings_load_machine(void)
+{
+    dwell_settings.privileged = getauxval(AT_SECURE);
+    dwell_settings.page_size = getauxval(AT_PAGESZ);
+    dwell_settings.program_headers = getauxval(AT_PHDR);
+}
+
 void dwell_settings_load(void)
 {
     static bool loaded;
     if (loaded)
         return;
     loaded = true;
-    dwell_settings.privileged = getauxval(AT_SECURE);
+    dwell_settings_load_machine();
     for (size_t i = 0; i < dwell_count_of(variables); i++) {
         const char *value = value_of(&variables[i]);
         variables[i].set(variables[i].fallback);

@@ -5,6 +5,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct dwell_settings {
@@ -14,11 +15,16 @@ struct dwell_settings {
     uint64_t timeline_calls;
     char trace[PATH_MAX]; /* empty, "1", or patterns */
     bool privileged;      /* set-user-ID or the like: the environment was ignored */
+    size_t page_size;
+    uintptr_t program_headers;
 };
 
 extern struct dwell_settings dwell_settings;
 
 /* Reads the environment and the working directory, the first time only. Calls libc. */
 void dwell_settings_load(void);
+
+/* Only the last three members, which are known before the environment is. */
+void dwell_settings_load_machine(void);
 
 #endif

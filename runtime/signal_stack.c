@@ -9,34 +9,27 @@
 #include "thread.h"
 
 /* The program's SA_ONSTACK handlers will run here too. Untouched pages cost no memory. */
-enum { STACK_SIZE = 256 * 1024, GUARD_SIZE = DWELL_ARCH_PAGE_SIZE };
+enum { STACK_SIZE = 256 * 1024, GUARD_SIZE = DWELL_ARCH_LARGEST_PAGE };
 
 struct signal_stack {
+    struct dwell_pooled pooled;
     char *bytes;
-    struct signal_stack *next_spare;
 };
 
-static struct signal_stack *spares;
-
-void dwell_signal_stack_reset(void)
-{
-    spares = NULL;
-}
+static struct dwell_pool stacks;
 
 static struct signal_stack *obtain(void)
 {
-    /* Any thread adds to the list, but only the lock's holder takes from it. */
-    struct signal_stack *stack = __atomic_load_n(&spares, __ATOMIC_ACQUIRE);
-    while (stack)
-        if (__atomic_compare_exchange_n(&spares, &stack, stack->next_spare, true, __ATOMIC_ACQUIRE,
-                                        __ATOMIC_ACQUIRE))
-            return stack;
+    struct signal_stack *stack = dwell_pool_take(&stacks);
+    if (stack)
+        return stack;
     char *bytes =
         dwell_system_map(GUARD_SIZE + STACK_SIZE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     if (!bytes || !(stack = dwell_memory_take(sizeof *stack)))
         return NULL;
     dwell_syscall(SYS_mprotect, bytes, GUARD_SIZE, PROT_NONE);
     stack->bytes = bytes + GUARD_SIZE;
+    dwell_pool_add(&stacks, &stack->pooled);
     return stack;
 }
 
@@ -66,8 +59,5 @@ void dwell_signal_stack_remove(void *installed)
         return;
     if (previous.ss_sp != stack->bytes && !(previous.ss_flags & SS_DISABLE))
         dwell_syscall(SYS_sigaltstack, &previous, NULL);
-    stack->next_spare = __atomic_load_n(&spares, __ATOMIC_RELAXED);
-    while (!__atomic_compare_exchange_n(&spares, &stack->next_spare, stack, true, __ATOMIC_RELEASE,
-                                        __ATOMIC_RELAXED))
-        continue;
+    dwell_pool_give_back(&stacks, &stack->pooled);
 }

@@ -3,10 +3,7 @@
 #ifndef DWELL_SIGNAL_STACK_H
 #define DWELL_SIGNAL_STACK_H
 
-/* Forgets the spare stacks, whose list another thread may have been changing at a fork. */
-void dwell_signal_stack_reset(void);
-
-/* Gives the calling thread one. Null if it has one already, or without memory. Needs the lock. */
+/* Gives the calling thread one. Null if it has one already, or without memory. */
 void *dwell_signal_stack_install(void);
 
 void dwell_signal_stack_remove(void *stack);

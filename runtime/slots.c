@@ -3,42 +3,50 @@
 
 #include "memory.h"
 #include "pause.h"
+#include "pool.h"
 
 enum {
     WINDOW_STRIDE = 8,
     FEWEST_WINDOWS = 64,
+    ORDERS = 18,
     EVICTIONS_PER_MOVE = 256,
     SPARE_MOVES = 64,
 };
 
 struct dwell_slot dwell_no_slots[DWELL_SLOT_COUNT + 1];
 
-/* The memory of some windows. */
-struct region {
-    struct region *next;
-    size_t count;
+/* The memory of some windows. Each that a thread takes has twice as many as the last. */
+struct dwell_slot_region {
+    struct dwell_pooled pooled;
+    struct dwell_slot_region *smaller; /* of the same thread */
+    size_t order;
     struct dwell_slot slots[];
 };
 
-static struct region *regions;
+static struct dwell_pool regions[ORDERS];
 
 void dwell_slots_reset(void)
 {
-    regions = NULL;
+    for (size_t order = 0; order < ORDERS; order++)
+        regions[order] = (struct dwell_pool){0};
 }
 
-static struct region *add_region(size_t windows)
+static size_t slots_in(size_t order)
 {
-    size_t count = dwell_count_of(dwell_no_slots) + windows * WINDOW_STRIDE;
-    struct region *region =
-        dwell_memory_take_uninherited(sizeof *region + count * sizeof *region->slots);
-    if (!region)
-        return NULL;
-    region->count = count;
-    region->next = __atomic_load_n(&regions, __ATOMIC_RELAXED);
-    while (!__atomic_compare_exchange_n(&regions, &region->next, region, true, __ATOMIC_RELEASE,
-                                        __ATOMIC_RELAXED))
-        continue;
+    return dwell_count_of(dwell_no_slots) + ((size_t)FEWEST_WINDOWS << order) * WINDOW_STRIDE;
+}
+
+static struct dwell_slot_region *take_region(size_t order)
+{
+    struct dwell_slot_region *region = dwell_pool_take(&regions[order]);
+    if (region)
+        return region;
+    region =
+        dwell_memory_take_uninherited(sizeof *region + slots_in(order) * sizeof *region->slots);
+    if (region) {
+        region->order = order;
+        dwell_pool_add(&regions[order], &region->pooled);
+    }
     return region;
 }
 
@@ -46,12 +54,14 @@ static struct region *add_region(size_t windows)
 static struct dwell_slot *take_window(struct dwell_slot_supply *supply)
 {
     if (!supply->windows_left) {
-        size_t windows = FEWEST_WINDOWS + supply->windows_made;
-        struct region *region = add_region(windows);
+        size_t order = supply->regions ? supply->regions->order + 1 : 0;
+        struct dwell_slot_region *region = order < ORDERS ? take_region(order) : NULL;
         if (!region)
             return NULL;
+        region->smaller = supply->regions;
+        supply->regions = region;
         supply->next = region->slots;
-        supply->windows_left = windows;
+        supply->windows_left = (size_t)FEWEST_WINDOWS << order;
     }
     supply->windows_left--;
     supply->windows_made++;
@@ -115,11 +125,38 @@ void dwell_slots_forget(const struct dwell_edge *edge)
         slot->tag = 0;
 }
 
+/* Pages that were never written stay so. */
+static void empty(struct dwell_slot_region *region, bool wholly)
+{
+    for (struct dwell_slot *slot = region->slots; slot < region->slots + slots_in(region->order);
+         slot++) {
+        if (slot->tag)
+            slot->tag = 0;
+        if (wholly && slot->edge)
+            slot->edge = NULL;
+    }
+}
+
 void dwell_slots_forget_all(void)
 {
-    for (struct region *region = __atomic_load_n(&regions, __ATOMIC_ACQUIRE); region;
-         region = region->next)
-        for (size_t i = 0; i < region->count; i++)
-            if (region->slots[i].tag)
-                region->slots[i].tag = 0;
+    for (size_t order = 0; order < ORDERS; order++)
+        for (struct dwell_pooled *region = dwell_pool_first(&regions[order]); region;
+             region = region->next)
+            empty((struct dwell_slot_region *)region, false);
+}
+
+bool dwell_slots_close(struct dwell_slot_supply *supply)
+{
+    supply->filling = true;
+    dwell_barrier();
+    return supply->regions;
+}
+
+void dwell_slots_give_back(struct dwell_slot_supply *supply)
+{
+    for (struct dwell_slot_region *region; (region = supply->regions);) {
+        supply->regions = region->smaller;
+        empty(region, true);
+        dwell_pool_give_back(&regions[region->order], &region->pooled);
+    }
 }

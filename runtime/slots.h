@@ -29,12 +29,13 @@ struct dwell_slot {
 
 /* Where a thread's next window comes from. */
 struct dwell_slot_supply {
+    struct dwell_slot_region *regions;
     struct dwell_slot *next;
     size_t windows_left;
     size_t windows_made;
     size_t moves;
     uint32_t evictions;
-    bool filling;
+    bool filling; /* or closed */
 };
 
 /* The window of a context that has none yet; always empty. The last slot is for a tail call. */
@@ -49,6 +50,11 @@ void dwell_slots_forget(const struct dwell_edge *edge);
 
 /* The same for every edge of every thread. Needs the lock. */
 void dwell_slots_forget_all(void);
+
+/* For the end of a thread. After the first, no slot is filled; it tells whether any was. Once
+ * nothing points to the windows, the second passes them on to other threads. */
+bool dwell_slots_close(struct dwell_slot_supply *supply);
+void dwell_slots_give_back(struct dwell_slot_supply *supply);
 
 /* Forgets the windows of a parent process. */
 void dwell_slots_reset(void);

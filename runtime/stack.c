@@ -39,9 +39,44 @@ bool dwell_stack_create(struct dwell_thread_record *record, struct dwell_edge *r
     return true;
 }
 
+struct dwell_frame *dwell_stack_create_aside(struct dwell_thread_record *record)
+{
+    struct dwell_frame *places = create_chunk(record, record->root, FIRST_PLACES, NULL);
+    if (places)
+        places[1].position = DWELL_ROOT_POSITION;
+    return places ? places + 1 : NULL;
+}
+
 struct dwell_frame *dwell_stack_cross(struct dwell_thread_record *record, struct dwell_frame *end)
 {
     if (!end->link)
         end->link = create_chunk(record, record->root, LATER_PLACES, end - 1);
     return end->link ? end->link + 1 : NULL;
+}
+
+/* The next place that is no boundary; null at the end of the last chunk. */
+static struct dwell_frame *place_above(struct dwell_frame *place)
+{
+    if ((++place)->position != DWELL_FRAME_BOUNDARY)
+        return place;
+    return place->link ? place->link + 1 : NULL;
+}
+
+struct dwell_frame *dwell_stack_find_top(const struct dwell_thread_record *record)
+{
+    struct dwell_frame *top = record->frames + 1;
+    for (struct dwell_frame *next; (next = place_above(top)) && next->position;)
+        top = next;
+    return top;
+}
+
+struct dwell_frame *dwell_stack_outermost(const struct dwell_thread_record *record)
+{
+    return record->frames + (record->frames[2].position ? 2 : 1);
+}
+
+void dwell_stack_drop_slots(const struct dwell_thread_record *record)
+{
+    for (struct dwell_frame *place = record->frames + 1; place; place = place_above(place))
+        place->slots = dwell_no_slots;
 }

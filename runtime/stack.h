@@ -18,18 +18,41 @@ extern struct dwell_frame dwell_no_frame;
 
 bool dwell_stack_create(struct dwell_thread_record *record, struct dwell_edge *root);
 
+/* The root of a further stack for the thread; null without memory. */
+struct dwell_frame *dwell_stack_create_aside(struct dwell_thread_record *record);
+
 /* The place that follows the boundary `end`, in a chunk made on demand; null without memory. */
 struct dwell_frame *dwell_stack_cross(struct dwell_thread_record *record, struct dwell_frame *end);
+
+/* These two may be used on another thread's stack, and then tell how it was a moment ago. The first
+ * stops below a hole. Both give the root if the stack is empty. */
+struct dwell_frame *dwell_stack_find_top(const struct dwell_thread_record *record);
+struct dwell_frame *dwell_stack_outermost(const struct dwell_thread_record *record);
+
+/* Makes every place forget its slots. */
+void dwell_stack_drop_slots(const struct dwell_thread_record *record);
 
 /* Zero for a hole or a boundary. */
 DWELL_INLINE uintptr_t dwell_frame_position(const struct dwell_frame *frame)
 {
-    return frame->position & ~(uint64_t)DWELL_FRAME_FLAGS;
+    return (uintptr_t)frame->position & ~(uintptr_t)DWELL_FRAME_FLAGS;
 }
 
 DWELL_INLINE bool dwell_frame_is_root(const struct dwell_frame *frame)
 {
     return frame->position == DWELL_ROOT_POSITION;
+}
+
+/* Whether a -finstrument-functions exit at `position` is the frame's own, and not that of an outer
+ * call of the function or of another fiber's. A hook that is jumped to runs after the real frame is
+ * gone. */
+DWELL_INLINE bool dwell_frame_exits_at(const struct dwell_frame *frame, uintptr_t position,
+                                       bool is_gone)
+{
+    enum { MOST_PUSHED = 1024, MOST_GONE = 6144 };
+    if (!is_gone)
+        return dwell_frame_position(frame) - position < MOST_PUSHED;
+    return position - (uintptr_t)frame->position < MOST_GONE && frame[-1].position >= position;
 }
 
 DWELL_INLINE struct dwell_frame *dwell_place_below(struct dwell_frame *place)

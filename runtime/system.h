@@ -6,7 +6,6 @@
 #ifndef DWELL_SYSTEM_H
 #define DWELL_SYSTEM_H
 
-#include <stddef.h>
 #include <sys/syscall.h>
 
 #include "arch.h"
@@ -15,17 +14,56 @@
 #define DWELL_SYSCALL_PADDED(number, a, b, c, d, e, f, ...) \
     dwell_arch_syscall(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 
+/* The kernel's, which may be narrower than libc's. */
+struct dwell_timespec {
+    unsigned long seconds;
+    unsigned long ns;
+};
+
+struct dwell_file_status {
+    uint64_t device, inode, size, mtime_ns;
+};
+
+DWELL_INLINE bool dwell_system_failed(long result)
+{
+    return result < 0 && result > -4096;
+}
+
+DWELL_INLINE uint64_t dwell_signal_bit(int number)
+{
+    return (uint64_t)1 << (number - 1);
+}
+
 /* Blocks every signal, libc's own too, and returns the previous mask. */
 uint64_t dwell_signals_block(void);
-void dwell_signals_restore(uint64_t mask);
+void dwell_signals_change(uint64_t mask, uint64_t *previous);
 
-/* Maps readable and writable memory; null on failure. */
+DWELL_INLINE void dwell_signals_restore(uint64_t mask)
+{
+    dwell_signals_change(mask, NULL);
+}
+
+/* Map readable and writable memory. The second is null on failure. */
+long dwell_system_try_map(size_t size, int flags, long file, uint64_t offset);
 void *dwell_system_map(size_t size, int flags, long file, uint64_t offset);
 
+/* These take any address. */
 bool dwell_system_is_readable(uintptr_t address);
+bool dwell_system_is_writable(uintptr_t address);
+bool dwell_system_holds(const uint32_t *word, uint32_t value);
 
 long dwell_system_open(long folder, const char *path, int flags);
-void dwell_system_close(long file);
+
+/* Accepts an error in the place of a descriptor. */
+long dwell_system_close(long file);
+
+/* An empty path means the descriptor itself. All zero on failure. */
+struct dwell_file_status dwell_system_status(long folder, const char *path);
+
+bool dwell_system_is_file(long file, const struct dwell_file_status *known);
+
+/* The soft limit; UINT64_MAX if there is none. */
+uint64_t dwell_system_limit(int resource);
 
 /* Writes without the signal that a closed pipe or a full file would raise. Needs signals blocked.
  */

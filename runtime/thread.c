@@ -5,9 +5,9 @@
 #include <limits.h>
 #include <pthread.h>
 #include <sys/prctl.h>
-#include <unistd.h>
 
 #include "calls.h"
+#include "early.h"
 #include "lock.h"
 #include "memory.h"
 #include "output.h"
@@ -34,8 +34,18 @@ static void read_name(struct dwell_thread_record *record)
 void dwell_thread_detach(void)
 {
     dwell_self.generation = 0;
+    dwell_self.entering = 0;
     dwell_self.top = &dwell_no_frame;
     dwell_self.tick = DWELL_NO_TICK;
+}
+
+/* The only thread of a forked child has the stack of the one that forked. */
+static bool is_main(uint32_t tid)
+{
+    static const struct dwell_self *main_self;
+    if (!main_self && tid == dwell_header->pid)
+        main_self = &dwell_self;
+    return main_self == &dwell_self;
 }
 
 struct dwell_thread *dwell_thread_attach(uint32_t tid, enum dwell_thread_flag flags)
@@ -51,7 +61,7 @@ struct dwell_thread *dwell_thread_attach(uint32_t tid, enum dwell_thread_flag fl
     if (!root || !dwell_stack_create(record, root))
         return NULL;
     record->owner = root;
-    dwell_ancestry_init(&thread->real_stack);
+    dwell_real_stack_init(&thread->real_stack, is_main(tid));
     dwell_ledger_init(thread);
     dwell_barrier();
     record->root = root;
@@ -64,9 +74,21 @@ struct dwell_thread *dwell_thread_attach(uint32_t tid, enum dwell_thread_flag fl
 
 void dwell_thread_finish(struct dwell_thread *thread)
 {
+    dwell_calls_abandon_above(
+        thread,
+        dwell_calls_running(thread, (struct dwell_spot){.position = DWELL_CALLER_POSITION()}));
     dwell_calls_settle(thread);
     read_name(thread->record);
     thread->record->flags |= DWELL_THREAD_ENDED;
+}
+
+static void give_up_slots(struct dwell_thread *thread)
+{
+    if (!dwell_slots_close(&thread->slots))
+        return;
+    dwell_tree_drop_slots(thread);
+    dwell_stack_drop_slots(thread->record);
+    dwell_slots_give_back(&thread->slots);
 }
 
 /* Other keys' destructors may run instrumented code, so this one asks to be called again until
@@ -77,12 +99,13 @@ static void on_thread_end(void *value)
     if (!thread)
         return;
     if (thread->destructor_rounds++ == 0)
-        dwell_calls_abandon_all(thread);
+        dwell_calls_abandon_above(thread, NULL);
     if (thread->destructor_rounds < PTHREAD_DESTRUCTOR_ITERATIONS - 1) {
         pthread_setspecific(end_key, value);
         return;
     }
     dwell_sampler_stop(thread);
+    give_up_slots(thread);
     dwell_thread_finish(thread);
 }
 
@@ -126,9 +149,9 @@ struct dwell_thread *dwell_thread_start(void)
 {
     if (dwell_process.state == DWELL_FAILED)
         return NULL;
-    /* An ifunc resolver runs before libc is ready. */
-    if (!dwell_process_generation && (!environ || !dwell_arch_has_thread_storage()))
+    if (!dwell_early_is_over())
         return NULL;
+    dwell_barrier();
     if (dwell_self.starting)
         return NULL;
     uint64_t signals = dwell_signals_block();

@@ -4,11 +4,13 @@
 #define DWELL_THREAD_H
 
 #include "ancestry.h"
+#include "fibers.h"
 #include "ledger.h"
 #include "lingering.h"
 #include "process.h"
 #include "sampler.h"
 #include "slots.h"
+#include "snapshot.h"
 #include "table.h"
 #include "timeline.h"
 #include "trace.h"
@@ -17,6 +19,7 @@ struct dwell_thread {
     struct dwell_thread_record *record;
     struct dwell_ledger ledger;
     struct dwell_real_stack real_stack;
+    struct dwell_fibers fibers;
     struct dwell_sampler sampler;
     struct dwell_slot_supply slots;
     struct dwell_timeline timeline;
@@ -26,6 +29,10 @@ struct dwell_thread {
     struct dwell_chunk *child_chunk;
     struct dwell_chunk *sample_chunk;
     struct dwell_chunk *edge_chunk;
+    struct dwell_frame *aside_root,
+        *aside_top; /* of the stack for handlers that interrupt a hook with no exit */
+    struct dwell_snapshot at_fork;
+    const struct dwell_child *forked_as; /* for the child of the latest fork */
     uint32_t merged_walks;
     uint32_t destructor_rounds;
 };
@@ -35,6 +42,8 @@ struct dwell_self {
     struct dwell_frame *top;
     uint64_t tick;                      /* the tick word as last seen */
     const volatile uint64_t *tick_word; /* for expanded hooks; never null */
+    /* The position of the call that a hook with no exit is entering just now; or zero. */
+    uintptr_t entering;
     struct dwell_table edges;
     struct dwell_thread *thread;
     uint32_t generation; /* of the process that `thread` belongs to */

@@ -193,10 +193,10 @@ static struct dwell_durations *add_bucket(struct dwell_thread *thread, struct dw
 }
 
 void dwell_timeline_add_call(struct dwell_thread *thread, struct dwell_edge *edge,
-                             uint64_t start_ns, uint64_t end_ns)
+                             uint64_t start_ns, uint64_t end_ns, uint64_t earlier_ns)
 {
-    uint64_t ns = end_ns > start_ns ? end_ns - start_ns : 0;
-    uint64_t key = dwell_table_mix(edge->function << 9 ^ dwell_duration_bucket(ns));
+    uint64_t ns = earlier_ns + (end_ns > start_ns ? end_ns - start_ns : 0);
+    uint64_t key = dwell_table_mix(dwell_table_mix(edge->function) + dwell_duration_bucket(ns));
     struct dwell_durations *bucket =
         thread->samples.buckets ? (struct dwell_durations *)dwell_table_first(&thread->samples, key)
                                 : NULL;

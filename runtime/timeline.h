@@ -29,8 +29,8 @@ void dwell_timeline_reset(void);
 /* Returns its record, which stays this event's while it is long enough; null if it is not kept. */
 struct dwell_event *dwell_timeline_add(struct dwell_thread *thread, struct dwell_event event);
 
-/* Adds a timed call, and counts its duration. */
+/* Adds a timed call, and counts its duration, with what it ran before it was last suspended. */
 void dwell_timeline_add_call(struct dwell_thread *thread, struct dwell_edge *edge,
-                             uint64_t start_ns, uint64_t end_ns);
+                             uint64_t start_ns, uint64_t end_ns, uint64_t earlier_ns);
 
 #endif

@@ -19,7 +19,7 @@ void dwell_trace_consider(struct dwell_trace *trace, struct dwell_edge *edge)
     const char *patterns = dwell_settings.trace;
     if (!*patterns ||
         !((edge->parent->flags & DWELL_EDGE_TRACED) || dwell_text_equal(patterns, "1") ||
-          dwell_chosen_contains(edge->module, edge->function)))
+          dwell_chosen_contains(edge->module, DWELL_FUNCTION_ADDRESS(edge->function))))
         return;
     edge->number = ++trace->edges;
     edge->flags |= DWELL_EDGE_TRACED;
@@ -38,7 +38,7 @@ static bool start_chunk(struct dwell_trace *trace, struct dwell_thread_record *t
     if (!bytes)
         return false;
     /* One call for all its pages costs less than a fault for each. */
-    uintptr_t skew = (uintptr_t)bytes % DWELL_ARCH_PAGE_SIZE;
+    uintptr_t skew = (uintptr_t)bytes % dwell_settings.page_size;
     dwell_syscall(SYS_madvise, bytes - skew, size + skew, POPULATE_WRITE);
     trace->next = bytes;
     trace->end = bytes + size - sizeof(struct dwell_long_call);

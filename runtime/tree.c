@@ -37,12 +37,12 @@ struct dwell_edge *dwell_tree_create_edge(struct dwell_thread *thread,
         dwell_output_record(&thread->edge_chunk, DWELL_CHUNK_EDGES, thread->record, sizeof *edge);
     if (!edge)
         return NULL;
-    edge->function = call->function;
+    edge->function = call->identity;
     edge->site = call->site;
     edge->hook = (uint8_t)call->hook;
     if (call->hook != DWELL_HOOK_NONE && !(thread->record->flags & DWELL_THREAD_CALIBRATION)) {
-        edge->module = dwell_modules_identify(call->function);
-        edge->site_module = dwell_modules_identify(call->site);
+        edge->module = dwell_modules_identify_hooked(call->function);
+        edge->site_module = dwell_modules_identify_hooked(call->site);
     }
     edge->slots = dwell_no_slots;
     edge->parent = parent;
@@ -61,15 +61,25 @@ struct dwell_edge *dwell_tree_create_root(struct dwell_thread *thread)
 
 void dwell_tree_add_twin(uintptr_t site)
 {
-    struct dwell_entry *entry;
-    if (dwell_table_first(&dwell_self.edges, site) || !(entry = dwell_memory_take(sizeof *entry)))
-        return;
-    entry->key = site;
-    entry->variant = DWELL_VARIANT_UNVOUCHED;
-    dwell_table_insert(&dwell_self.edges, entry);
+    struct dwell_entry *entry = dwell_table_first(&dwell_self.edges, site);
+    if (!entry && (entry = dwell_memory_take(sizeof *entry))) {
+        entry->key = site;
+        dwell_table_insert(&dwell_self.edges, entry);
+    }
+    if (entry)
+        entry->variant = dwell_unloaded.count;
 }
 
-static bool path_has_arc(const struct dwell_edge *node, uintptr_t caller, uintptr_t callee)
+void dwell_tree_drop_slots(const struct dwell_thread *thread)
+{
+    for (struct dwell_chunk *chunk = thread->edge_chunk; chunk; chunk = chunk->next) {
+        struct dwell_edge *edges = (struct dwell_edge *)(chunk + 1);
+        for (size_t i = 0; i < (chunk->size - sizeof *chunk) / sizeof *edges && edges[i].slots; i++)
+            edges[i].slots = dwell_no_slots;
+    }
+}
+
+static bool path_has_arc(const struct dwell_edge *node, uint64_t caller, uint64_t callee)
 {
     for (; node->parent; node = node->parent)
         if (node->function == callee && node->parent->function == caller)
@@ -86,7 +96,7 @@ static struct dwell_edge *anchor_of(struct dwell_edge *node)
     return node;
 }
 
-static struct dwell_edge *find_repeat(struct dwell_edge *anchor, uintptr_t function)
+static struct dwell_edge *find_repeat(struct dwell_edge *anchor, uint64_t function)
 {
     while (anchor && anchor->function != function)
         anchor = anchor->next_repeat;
@@ -98,9 +108,9 @@ static struct dwell_edge *create_first(struct dwell_thread *thread, const struct
                                        struct dwell_edge *parent, uint8_t flags)
 {
     struct dwell_edge *anchor = NULL;
-    if (path_has_arc(parent, parent->function, call->function)) {
+    if (path_has_arc(parent, parent->function, call->identity)) {
         anchor = anchor_of(parent);
-        struct dwell_edge *node = find_repeat(anchor, call->function);
+        struct dwell_edge *node = find_repeat(anchor, call->identity);
         if (node) {
             node->flags |= DWELL_EDGE_RECURSIVE;
             return dwell_tree_create_edge(thread, call, parent, node, flags);
@@ -147,7 +157,7 @@ struct dwell_edge *dwell_tree_list(struct dwell_edge *edge, uint64_t key, uint64
 struct dwell_edge *dwell_tree_add(struct dwell_thread *thread, const struct dwell_call *call,
                                   struct dwell_edge *from, uint64_t variant, uint8_t flags)
 {
-    uint64_t key = dwell_tree_key(from, call->function);
+    uint64_t key = dwell_tree_key(from, call->identity);
     struct dwell_edge *spare = NULL;
     struct dwell_edge *sibling = find_siblings(key, flags, &spare);
     if (spare) {

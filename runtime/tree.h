@@ -3,6 +3,7 @@
 #ifndef DWELL_TREE_H
 #define DWELL_TREE_H
 
+#include "modules.h"
 #include "stack.h"
 
 /* An edge's variant is its distance on the stack, a multiple of 8, or one of these. */
@@ -35,8 +36,18 @@ struct dwell_edge *dwell_tree_list(struct dwell_edge *edge, uint64_t key, uint64
 /* Notes that the call of mcount at `site` need not be recorded; see dwell_fast_is_twin. */
 void dwell_tree_add_twin(uintptr_t site);
 
+DWELL_INLINE bool dwell_tree_is_twin(uintptr_t site)
+{
+    /* Another library may have come to the same address. */
+    const struct dwell_entry *entry = dwell_table_first(&dwell_self.edges, site);
+    return entry && entry->variant == dwell_unloaded.count;
+}
+
+/* Makes every edge of the thread forget its slots. */
+void dwell_tree_drop_slots(const struct dwell_thread *thread);
+
 /* A context is a random 64-bit number, so keys are as good as unique. */
-DWELL_INLINE uint64_t dwell_tree_key(const struct dwell_edge *from, uintptr_t function)
+DWELL_INLINE uint64_t dwell_tree_key(const struct dwell_edge *from, uint64_t function)
 {
     return from->context + function;
 }
@@ -47,7 +58,7 @@ DWELL_INLINE uint64_t dwell_tree_distance(uint64_t caller_position, uint64_t pos
 }
 
 /* Finds an edge whether it is timed or not. */
-DWELL_INLINE struct dwell_edge *dwell_tree_find(const struct dwell_edge *from, uintptr_t function,
+DWELL_INLINE struct dwell_edge *dwell_tree_find(const struct dwell_edge *from, uint64_t function,
                                                 uint64_t variant)
 {
     struct dwell_entry *entry =

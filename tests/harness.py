@@ -1,6 +1,7 @@
 """Builds test programs, and runs an installed dwell on them."""
 
 import collections
+import contextlib
 import functools
 import hashlib
 import os
@@ -11,7 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "tests" / "programs"
-BUILD = ROOT / "build" / "test"
+BUILD = ROOT / "build" / os.environ.get("TEST_BUILD", "test")
 PREFIX = BUILD / "prefix"
 DWELL = PREFIX / "bin" / "dwell"
 
@@ -27,23 +28,26 @@ CXX = {"gcc": "g++", "clang": "clang++"}
 
 
 @functools.cache
-def runtime_flags():
-    environment = {**os.environ, "PKG_CONFIG_PATH": str(PREFIX / "lib" / "pkgconfig")}
+def runtime_flags(prefix, package):
+    environment = {**os.environ, "PKG_CONFIG_PATH": str(prefix / "lib" / "pkgconfig")}
     return shlex.split(
-        subprocess.check_output(["pkg-config", "--libs", "dwell"], env=environment, text=True)
+        subprocess.check_output(["pkg-config", "--libs", package], env=environment, text=True)
     )
 
 
-def compiler_command(compiler, mode, arguments):
+def compiler_command(compiler, mode, arguments, prefix=PREFIX):
+    """`prefix` is where the runtime is installed."""
+    runtime = [] if prefix == PREFIX else ["--runtime", prefix / "lib"]
     if mode == "plain":
         return [compiler, "-g", *arguments]
     if mode == "compile":
-        return [DWELL, "compile", compiler, *arguments]
+        return [DWELL, "compile", *runtime, compiler, *arguments]
     if mode == "all-calls":
-        return [DWELL, "compile", "--all-calls", compiler, *arguments]
+        return [DWELL, "compile", *runtime, "--all-calls", compiler, *arguments]
     hooks = HAND_PICKED[mode.removeprefix("preload-")]
     links = mode in HAND_PICKED and "-c" not in arguments
-    return [compiler, "-g", *hooks, *arguments, *(runtime_flags() if links else [])]
+    package = "dwell-static" if "-static-pie" in arguments else "dwell"
+    return [compiler, "-g", *hooks, *arguments, *(runtime_flags(prefix, package) if links else [])]
 
 
 def printed(output, kind):
@@ -54,7 +58,7 @@ def printed(output, kind):
 def own_arcs(output):
     arcs = collections.Counter({(None, "main"): 1})
     for caller, callee, calls in printed(output, "arc"):
-        arcs[caller, callee] += int(calls)
+        arcs[None if caller == "-" else caller, callee] += int(calls)
     return dict(arcs)
 
 
@@ -101,9 +105,17 @@ class Workshop:
         key = hashlib.sha1(repr((source, mode, compiler, flags, name)).encode()).hexdigest()
         binary = self.binaries / key / (name or path.stem)
         if not binary.exists():
-            binary.parent.mkdir(exist_ok=True)
-            self.execute(*compiler_command(compiler, mode, [path, *flags, "-o", binary]))
+            self.make(binary, compiler_command(compiler, mode, [path, *flags]))
         return binary
+
+    def make(self, product, command):
+        """Another worker may be making the same one."""
+        product.parent.mkdir(exist_ok=True)
+        draft = product.with_name(f"draft-{os.getpid()}")
+        self.execute(*command, "-o", draft)
+        with contextlib.suppress(FileExistsError):
+            os.link(draft, product)
+        draft.unlink()
 
     def profile(self, program, *arguments, **options):
         """Returns what the program printed."""
@@ -111,7 +123,7 @@ class Workshop:
 
     def profile_as_user(self, perf, program, *arguments):
         """The program runs without privileges, and with perf_event_open allowed or denied."""
-        denial = [self.build("deny_perf.c", "plain")] if perf == "denied" else []
+        denial = [self.build("deny.c", "plain"), "perf"] if perf == "denied" else []
         user = []
         if os.getuid() == 0:
             # The capability only lets it through the private folders that the tests are in.
@@ -144,6 +156,18 @@ class Workshop:
     def arcs(self, column="calls"):
         query = f"SELECT caller, callee, sum({column}) FROM arcs WHERE calls > 0 GROUP BY 1, 2"
         return {(caller, callee): value for caller, callee, value in self.rows(query)}
+
+    def assert_exact(self, output, besides=None):
+        """Calls and arcs are those that the program printed, and `besides`."""
+        expected = {**own_arcs(output), **(besides or {})}
+        assert self.arcs() == expected
+        calls = collections.Counter()
+        for (_, callee), count in expected.items():
+            calls[callee] += count
+        assert self.calls() == calls
+
+    def notes(self):
+        return " ".join(text for (text,) in self.rows("SELECT text FROM notes"))
 
     def recordings(self):
         return sorted(self.folder.glob("dwell.out/*/*.dwell"))

@@ -6,7 +6,6 @@
 #include <dlfcn.h>
 #include <errno.h>
 
-#include "text.h"
 #include "wrapper.h"
 
 #define DEFINE(name, _) dwell_passed_on *dwell_real_##name;
@@ -19,28 +18,31 @@ static long missing(long a, long b, long c, long d, long e, long f)
     return -1;
 }
 
-static dwell_passed_on *find(const char *name)
+struct watched {
+    const char *name;
+    dwell_passed_on **real;
+    const char *former_version; /* null if the function has never changed */
+    const char *version;
+};
+
+static dwell_passed_on *find(const struct watched *watched)
 {
-    void *function = dlsym(RTLD_NEXT, name);
-    /* Older releases of glibc give the condition variables that they had before 2.3.2. */
-    bool has_two = dwell_text_equal(name, "pthread_cond_wait") ||
-                   dwell_text_equal(name, "pthread_cond_timedwait");
-    if (has_two && function == dlvsym(RTLD_NEXT, name, DWELL_ARCH_FIRST_GLIBC))
-        function = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
+    void *function = dlsym(RTLD_NEXT, watched->name);
+    /* Before 2.36, glibc gives the oldest version. */
+    if (watched->former_version &&
+        function == dlvsym(RTLD_NEXT, watched->name, watched->former_version))
+        function = dlvsym(RTLD_NEXT, watched->name, watched->version);
     return function ? (dwell_passed_on *)function : missing;
 }
 
 /* dlsym is not safe in a signal handler, so this runs at load, unless a wrapper runs earlier. */
 __attribute__((constructor(101))) void dwell_find_real_functions(void)
 {
-#define ROW(name, _) {#name, &dwell_real_##name},
-    static const struct {
-        const char *name;
-        dwell_passed_on **real;
-    } functions[] = {DWELL_WATCHED(ROW)};
+#define ROW(name, _) {#name, &dwell_real_##name, DWELL_CHANGE_##name},
+    static const struct watched functions[] = {DWELL_WATCHED(ROW)};
     int saved_errno = errno;
     for (size_t i = 0; i < dwell_count_of(functions); i++)
         if (!*functions[i].real)
-            *functions[i].real = find(functions[i].name);
+            *functions[i].real = find(&functions[i]);
     errno = saved_errno;
 }

@@ -17,19 +17,18 @@ static struct {
     uint32_t generation;
 } open_shells[MOST_OPEN_SHELLS];
 
-static struct dwell_child *add_child(uintptr_t position, enum dwell_child_kind kind)
+static struct dwell_child *add_child(struct dwell_spot spot, enum dwell_child_kind kind)
 {
     struct dwell_thread *thread = dwell_thread_existing();
-    return thread ? dwell_children_add(thread, dwell_children_caller(thread, position), kind)
-                  : NULL;
+    return thread ? dwell_children_add(thread, dwell_children_caller(thread, spot), kind) : NULL;
 }
 
 static long spawn(long a, long b, long c, long d, long e, long f, dwell_passed_on *real,
-                  uintptr_t position)
+                  struct dwell_spot spot)
 {
-    struct dwell_child *child = add_child(position, DWELL_CHILD_SPAWNED);
+    struct dwell_child *child = add_child(spot, DWELL_CHILD_SPAWNED);
     pid_t own_pid = 0, *pid = a ? (pid_t *)a : &own_pid;
-    long result = dwell_call_waiting((long)pid, b, c, d, e, f, real, DWELL_WAIT_CHILD, position);
+    long result = dwell_call_waiting((long)pid, b, c, d, e, f, real, DWELL_WAIT_CHILD, spot);
     if (child && (int)result == 0) {
         dwell_children_name(child, (const char *const *)e);
         child->pid = (uint32_t)*pid;
@@ -39,16 +38,16 @@ static long spawn(long a, long b, long c, long d, long e, long f, dwell_passed_o
 
 DWELL_WRAPPER(posix_spawn)
 {
-    return spawn(a, b, c, d, e, f, DWELL_REAL(posix_spawn), DWELL_WRAPPER_POSITION());
+    return spawn(a, b, c, d, e, f, DWELL_REAL(posix_spawn), DWELL_WRAPPER_SPOT());
 }
 
 DWELL_WRAPPER(posix_spawnp)
 {
-    return spawn(a, b, c, d, e, f, DWELL_REAL(posix_spawnp), DWELL_WRAPPER_POSITION());
+    return spawn(a, b, c, d, e, f, DWELL_REAL(posix_spawnp), DWELL_WRAPPER_SPOT());
 }
 
 /* In the child of a vfork, this runs in the parent's memory, and so notes a spawn. */
-__attribute__((noinline)) static void note_exec(uintptr_t position, const char *const *words)
+__attribute__((noinline)) static void note_exec(struct dwell_spot spot, const char *const *words)
 {
     struct dwell_thread *thread = dwell_thread_existing();
     uint32_t pid = thread ? (uint32_t)dwell_syscall(SYS_getpid) : 0;
@@ -56,51 +55,57 @@ __attribute__((noinline)) static void note_exec(uintptr_t position, const char *
     if (is_own)
         dwell_calls_settle(thread);
     struct dwell_child *child =
-        add_child(position, is_own ? DWELL_CHILD_EXECUTED : DWELL_CHILD_SPAWNED);
+        add_child(spot, is_own ? DWELL_CHILD_EXECUTED : DWELL_CHILD_SPAWNED);
     dwell_children_name(child, words);
     if (child)
         child->pid = pid;
+    if (is_own)
+        dwell_output_flush();
 }
 
-__attribute__((noinline)) static void note_listed_exec(uintptr_t position, long b, long c, long d,
-                                                       long e, long f)
-{
-    const long words[] = {b, c, d, e, f, 0};
-    note_exec(position, (const char *const *)words);
-}
-
-#define WRAP_EXEC(name)                                              \
-    DWELL_WRAPPER(name)                                              \
-    {                                                                \
-        note_exec(DWELL_WRAPPER_POSITION(), (const char *const *)b); \
-        return DWELL_PASS_ON(name);                                  \
+#define WRAP_EXEC(name)                                          \
+    DWELL_WRAPPER(name)                                          \
+    {                                                            \
+        note_exec(DWELL_WRAPPER_SPOT(), (const char *const *)b); \
+        return DWELL_PASS_ON(name);                              \
     }
 WRAP_EXEC(execve)
 WRAP_EXEC(execv)
 WRAP_EXEC(execvp)
 WRAP_EXEC(execvpe)
 
-/* These end in a tail call, which is what passes on their further arguments. */
-#define WRAP_LISTED_EXEC(name)                                     \
-    DWELL_WRAPPER(name)                                            \
-    {                                                              \
-        note_listed_exec(DWELL_WRAPPER_POSITION(), b, c, d, e, f); \
-        return DWELL_PASS_ON(name);                                \
+#ifndef DWELL_WATCHES_FIXED_ARGUMENTS_ONLY
+
+__attribute__((noinline)) static void note_listed_exec(struct dwell_spot spot, long b, long c,
+                                                       long d, long e, long f)
+{
+    const long words[] = {b, c, d, e, f, 0};
+    note_exec(spot, (const char *const *)words);
+}
+
+#define WRAP_LISTED_EXEC(name)                                 \
+    DWELL_LONG_WRAPPER(name)                                   \
+    {                                                          \
+        note_listed_exec(DWELL_WRAPPER_SPOT(), b, c, d, e, f); \
+        return DWELL_PASS_ON_LONG(name);                       \
     }
+
 WRAP_LISTED_EXEC(execl)
 WRAP_LISTED_EXEC(execlp)
 WRAP_LISTED_EXEC(execle)
 
-static struct dwell_child *add_shell(uintptr_t position, long command)
+#endif
+
+static struct dwell_child *add_shell(struct dwell_spot spot, long command)
 {
-    struct dwell_child *child = command ? add_child(position, DWELL_CHILD_SHELL) : NULL;
+    struct dwell_child *child = command ? add_child(spot, DWELL_CHILD_SHELL) : NULL;
     dwell_children_name(child, (const char *[]){"sh", "-c", (const char *)command, NULL});
     return child;
 }
 
 DWELL_WRAPPER(system)
 {
-    struct dwell_child *child = add_shell(DWELL_WRAPPER_POSITION(), a);
+    struct dwell_child *child = add_shell(DWELL_WRAPPER_SPOT(), a);
     long status = DWELL_PASS_ON_WAITING(system, DWELL_WAIT_CHILD);
     if ((int)status != -1)
         dwell_children_end(child, (int)status);
@@ -109,11 +114,11 @@ DWELL_WRAPPER(system)
 
 DWELL_WRAPPER(popen)
 {
-    struct dwell_child *child = add_shell(DWELL_WRAPPER_POSITION(), a);
+    struct dwell_child *child = add_shell(DWELL_WRAPPER_SPOT(), a);
     long stream = DWELL_PASS_ON_WAITING(popen, DWELL_WAIT_CHILD);
     if (!child)
         return stream;
-    child->stream = (uint64_t)stream;
+    child->stream = (uintptr_t)stream;
     if (!stream)
         child->edge = NULL;
     for (size_t i = 0; stream && i < MOST_OPEN_SHELLS; i++) {
@@ -132,7 +137,7 @@ static struct dwell_child *take_shell(long stream)
 {
     for (size_t i = 0; dwell_thread_existing() && i < MOST_OPEN_SHELLS; i++) {
         const struct dwell_child *child = __atomic_load_n(&open_shells[i].child, __ATOMIC_ACQUIRE);
-        if (child && child->stream == (uint64_t)stream &&
+        if (child && child->stream == (uintptr_t)stream &&
             open_shells[i].generation == dwell_process_generation)
             return __atomic_exchange_n(&open_shells[i].child, NULL, __ATOMIC_ACQ_REL);
     }
@@ -148,27 +153,27 @@ DWELL_WRAPPER(pclose)
     return status;
 }
 
-static void note_reaped(uintptr_t position, pid_t pid, int status)
+static void note_reaped(struct dwell_spot spot, pid_t pid, int status)
 {
     if (pid <= 0 || !(WIFEXITED(status) || WIFSIGNALED(status)))
         return;
-    struct dwell_child *child = add_child(position, DWELL_CHILD_REAPED);
+    struct dwell_child *child = add_child(spot, DWELL_CHILD_REAPED);
     if (child)
         child->pid = (uint32_t)pid;
     dwell_children_end(child, status);
 }
 
 /* `argument` is where the status goes, which the program may not have asked for. */
-#define WRAP_REAPER(name, argument)                                                      \
-    DWELL_WRAPPER(name)                                                                  \
-    {                                                                                    \
-        int own_status = 0;                                                              \
-        if (!(argument))                                                                 \
-            (argument) = (long)&own_status;                                              \
-        long pid = DWELL_PASS_ON_WAITING(name, DWELL_WAIT_CHILD);                        \
-        if ((pid_t)pid > 0)                                                              \
-            note_reaped(DWELL_WRAPPER_POSITION(), (pid_t)pid, *(const int *)(argument)); \
-        return pid;                                                                      \
+#define WRAP_REAPER(name, argument)                                                  \
+    DWELL_WRAPPER(name)                                                              \
+    {                                                                                \
+        int own_status = 0;                                                          \
+        if (!(argument))                                                             \
+            (argument) = (long)&own_status;                                          \
+        long pid = DWELL_PASS_ON_WAITING(name, DWELL_WAIT_CHILD);                    \
+        if ((pid_t)pid > 0)                                                          \
+            note_reaped(DWELL_WRAPPER_SPOT(), (pid_t)pid, *(const int *)(argument)); \
+        return pid;                                                                  \
     }
 WRAP_REAPER(wait, a)
 WRAP_REAPER(wait3, a)
@@ -180,9 +185,9 @@ DWELL_WRAPPER(waitid)
     long result = DWELL_PASS_ON_WAITING(waitid, DWELL_WAIT_CHILD);
     const siginfo_t *info = (int)result == 0 ? (const siginfo_t *)c : NULL;
     if (info && info->si_code == CLD_EXITED)
-        note_reaped(DWELL_WRAPPER_POSITION(), info->si_pid, W_EXITCODE(info->si_status, 0));
+        note_reaped(DWELL_WRAPPER_SPOT(), info->si_pid, W_EXITCODE(info->si_status, 0));
     else if (info && (info->si_code == CLD_KILLED || info->si_code == CLD_DUMPED))
-        note_reaped(DWELL_WRAPPER_POSITION(), info->si_pid, W_EXITCODE(0, info->si_status));
+        note_reaped(DWELL_WRAPPER_SPOT(), info->si_pid, W_EXITCODE(0, info->si_status));
     return result;
 }
 

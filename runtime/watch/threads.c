@@ -6,35 +6,21 @@
 
 /* What a new thread needs to know. It gives the record back, and so they are few. */
 struct birth {
+    struct dwell_pooled pooled;
     long (*start)(long argument);
     long argument;
     struct dwell_thread_record *creator;
     struct dwell_edge *creator_edge;
-    bool is_taken;
-    struct birth *next;
 };
 
-static struct birth *births;
+static struct dwell_pool births;
 
 static struct birth *take_birth(void)
 {
-    struct birth *birth = __atomic_load_n(&births, __ATOMIC_ACQUIRE);
-    for (; birth; birth = birth->next)
-        if (!birth->is_taken && !__atomic_exchange_n(&birth->is_taken, true, __ATOMIC_ACQUIRE))
-            return birth;
-    if (!(birth = dwell_memory_take(sizeof *birth)))
-        return NULL;
-    birth->is_taken = true;
-    birth->next = __atomic_load_n(&births, __ATOMIC_RELAXED);
-    while (!__atomic_compare_exchange_n(&births, &birth->next, birth, true, __ATOMIC_RELEASE,
-                                        __ATOMIC_RELAXED))
-        continue;
+    struct birth *birth = dwell_pool_take(&births);
+    if (!birth && (birth = dwell_memory_take(sizeof *birth)))
+        dwell_pool_add(&births, &birth->pooled);
     return birth;
-}
-
-static void release(struct birth *birth)
-{
-    __atomic_store_n(&birth->is_taken, false, __ATOMIC_RELEASE);
 }
 
 /* Ends in a tail call, and so is in no backtrace. */
@@ -48,7 +34,7 @@ static long begin_thread(struct birth *birth)
         thread->record->creator_edge = birth->creator_edge;
         thread->record->creator = birth->creator;
     }
-    release(birth);
+    dwell_pool_give_back(&births, &birth->pooled);
     return start(argument);
 }
 
@@ -65,7 +51,7 @@ static struct dwell_thread *creating_thread(void)
 }
 
 /* Null if the thread is to start unwatched. */
-static struct birth *prepare(long start, long argument, uintptr_t position)
+static struct birth *prepare(long start, long argument, struct dwell_spot spot)
 {
     struct dwell_thread *thread = creating_thread();
     struct birth *birth = thread ? take_birth() : NULL;
@@ -73,7 +59,7 @@ static struct birth *prepare(long start, long argument, uintptr_t position)
         birth->start = (long (*)(long))start;
         birth->argument = argument;
         birth->creator = thread->record;
-        birth->creator_edge = dwell_children_caller(thread, position);
+        birth->creator_edge = dwell_children_caller(thread, spot);
     }
     return birth;
 }
@@ -82,13 +68,13 @@ static struct birth *prepare(long start, long argument, uintptr_t position)
 static long conclude(struct birth *birth, long result)
 {
     if ((int)result != 0)
-        release(birth);
+        dwell_pool_give_back(&births, &birth->pooled);
     return result;
 }
 
 DWELL_WRAPPER(pthread_create)
 {
-    struct birth *birth = prepare(c, d, DWELL_WRAPPER_POSITION());
+    struct birth *birth = prepare(c, d, DWELL_WRAPPER_SPOT());
     if (!birth)
         return DWELL_PASS_ON(pthread_create);
     c = (long)begin_thread;
@@ -98,7 +84,7 @@ DWELL_WRAPPER(pthread_create)
 
 DWELL_WRAPPER(thrd_create)
 {
-    struct birth *birth = prepare(b, c, DWELL_WRAPPER_POSITION());
+    struct birth *birth = prepare(b, c, DWELL_WRAPPER_SPOT());
     if (!birth)
         return DWELL_PASS_ON(thrd_create);
     b = (long)begin_thread;

@@ -7,34 +7,40 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 
-def versions_in(readelf: str, library: str) -> dict[str, list[str]]:
-    """For each function, the versions that have the same code as its newest."""
+class Versions(NamedTuple):
+    current: list[str]  # those that have the same code as the newest
+    former: list[str]
+
+
+def read_versions(readelf: str, library: str, functions: dict[str, Versions]) -> None:
     listing = subprocess.check_output([readelf, "--wide", "--dyn-syms", library], text=True)
     rows = re.findall(r"^ *\d+: (\w+) .* I?FUNC .* \d+ (\w+)(@@?)(GLIBC_[\d.]+)$", listing, re.M)
     newest = {name: address for address, name, mark, _ in rows if mark == "@@"}
-    versions: dict[str, list[str]] = {}
     for address, name, _, version in rows:
-        if newest.get(name) == address:
-            versions.setdefault(name, []).append(version)
-    return versions
+        if name in functions and name in newest:
+            versions = functions[name]
+            kind = versions.current if newest[name] == address else versions.former
+            if version not in kind:
+                kind.append(version)
+
+
+def definitions(name: str, versions: Versions) -> str:
+    aliases = "".join(f'".symver dwell_wrap_{name}, {name}@{v}\\n" ' for v in versions.current)
+    change = f'"{versions.former[0]}", "{versions.current[0]}"' if versions.former else "0, 0"
+    return f'#define DWELL_VERSIONS_{name} {aliases}""\n#define DWELL_CHANGE_{name} {change}\n'
 
 
 def main(readelf: str, watched: str, header: str, script: str, *libraries: str) -> None:
     names = re.findall(r"\bX\((\w+),", Path(watched).read_text())
-    found = [versions_in(readelf, library) for library in libraries]
-    versions = {name: sorted({v for each in found for v in each.get(name, [])}) for name in names}
-    Path(header).write_text(
-        "".join(
-            f"#define DWELL_VERSIONS_{name} "
-            + " ".join(['""', *(f'".symver dwell_wrap_{name}, {name}@{v}\\n"' for v in own)])
-            + "\n"
-            for name, own in versions.items()
-        )
-    )
+    functions = {name: Versions([], []) for name in names}
+    for library in libraries:
+        read_versions(readelf, library, functions)
+    Path(header).write_text("".join(definitions(*item) for item in functions.items()))
     # The dynamic linker lets the first version satisfy references that have none.
-    nodes = ["DWELL", *sorted({version for own in versions.values() for version in own})]
+    nodes = ["DWELL", *sorted({v for versions in functions.values() for v in versions.current})]
     Path(script).write_text("".join(f"{node} {{}};\n" for node in nodes))
 
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <threads.h>
 
+#include "calls.h"
 #include "pass.h"
 #include "wrapper.h"
 
@@ -11,31 +12,31 @@
  * often takes longer too, so only the second is worth a check of the CPU clock. */
 enum { LONG_CALL_NS = 4000, LONG_TRANSFER_NS = 20000 };
 
-DWELL_INLINE void settle(struct dwell_thread *thread, uintptr_t position, uint64_t long_interval_ns)
+DWELL_INLINE void settle(struct dwell_thread *thread, struct dwell_spot spot,
+                         uint64_t long_interval_ns)
 {
     struct dwell_pass pass = {.thread = thread};
-    dwell_pass_settle_on(&pass, dwell_ancestry_find_running(&thread->real_stack, position),
-                         long_interval_ns);
+    dwell_pass_settle_on(&pass, dwell_calls_running(thread, spot), long_interval_ns);
     dwell_pass_end(&pass);
 }
 
 DWELL_HOOK_CODE long dwell_call_waiting(long a, long b, long c, long d, long e, long f,
                                         dwell_passed_on *real, enum dwell_wait_kind kind,
-                                        uintptr_t position)
+                                        struct dwell_spot spot)
 {
     struct dwell_thread *thread = dwell_thread_existing();
     if (!thread)
         return real(a, b, c, d, e, f);
-    settle(thread, position, thread->ledger.long_interval_ns);
-    thread->record->awaited_lock = (uint64_t)a;
+    settle(thread, spot, thread->ledger.long_interval_ns);
+    thread->record->awaited_lock = (uintptr_t)a;
     thread->record->awaited = kind;
     long result = real(a, b, c, d, e, f);
     /* A signal handler may have forked. */
     if ((thread = dwell_thread_existing())) {
-        thread->record->awaited_lock = (uint64_t)a;
+        thread->record->awaited_lock = (uintptr_t)a;
         thread->record->awaited = kind;
         uint64_t usual_ns = kind == DWELL_WAIT_IO ? LONG_TRANSFER_NS : LONG_CALL_NS;
-        settle(thread, position,
+        settle(thread, spot,
                usual_ns < thread->ledger.long_interval_ns ? usual_ns
                                                           : thread->ledger.long_interval_ns);
         thread->record->awaited = DWELL_WAIT_NONE;

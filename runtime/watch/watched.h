@@ -32,12 +32,31 @@
 /* Those that have wrappers of their own. */
 #define DWELL_WATCHED_OTHERS(X) \
     X(pthread_mutex_lock, _) X(mtx_lock, _) X(getchar, _) X(fwrite, _) \
-    X(execve, _) X(execv, _) X(execvp, _) X(execvpe, _) X(execl, _) X(execlp, _) X(execle, _) \
+    X(execve, _) X(execv, _) X(execvp, _) X(execvpe, _) X(_Fork, _) \
     X(pthread_create, _) X(thrd_create, _) X(pthread_cancel, _) \
     X(posix_spawn, _) X(posix_spawnp, _) X(system, _) X(popen, _) X(pclose, _) \
     X(wait, _) X(waitpid, _) X(wait3, _) X(wait4, _) X(waitid, _) X(_exit, _) X(_Exit, _)
+
+/* Those that take rights away. */
+#define DWELL_WATCHED_RESTRICTIONS(X) \
+    X(setuid, _) X(seteuid, _) X(setreuid, _) X(setresuid, _) X(chroot, _)
+
+/* Those that take more than six arguments. */
+#ifdef DWELL_WATCHES_FIXED_ARGUMENTS_ONLY
+#define DWELL_WATCHED_LONG(X)
+#else
+#define DWELL_WATCHED_LONG(X) X(execl, _) X(execlp, _) X(execle, _) X(syscall, _) X(clone, _)
+#endif
+
+/* The hooks that glibc has too. They are not wrapped, but stand in for it under its versions. */
+#define DWELL_RIVALLED_HOOKS(X) \
+    X(__cyg_profile_func_enter, _) X(__cyg_profile_func_exit, _) X(__fentry__, _) \
+    X(mcount, _) X(_mcount, _)
 // clang-format on
 
-#define DWELL_WATCHED(X) DWELL_WATCHED_WAITS(X) DWELL_WATCHED_READS(X) DWELL_WATCHED_OTHERS(X)
+#define DWELL_WATCHED(X)   \
+    DWELL_WATCHED_WAITS(X) \
+    DWELL_WATCHED_READS(X) \
+    DWELL_WATCHED_OTHERS(X) DWELL_WATCHED_RESTRICTIONS(X) DWELL_WATCHED_LONG(X)
 
 #endif

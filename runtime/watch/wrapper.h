@@ -10,7 +10,7 @@
 #include "thread.h"
 #include "watched.h"
 
-/* Every watched function takes at most six integers or pointers, and returns one or nothing. On
+/* A watched function takes at most six integers or pointers, and returns one or nothing. On
  * the supported processors one such type can pass on a call of any of them. */
 typedef long dwell_passed_on(long, long, long, long, long, long);
 
@@ -39,14 +39,25 @@ __attribute__((constructor(101))) void dwell_find_real_functions(void);
 
 #define DWELL_PASS_ON(name) DWELL_REAL(name)(a, b, c, d, e, f)
 
-/* Where the running wrapper's return address lies. */
-#define DWELL_WRAPPER_POSITION() ((uintptr_t)__builtin_dwarf_cfa() - sizeof(uintptr_t))
+/* The same with eight. Any further ones are on the stack, and a tail call passes them on. */
+#define DWELL_LONG_WRAPPER(name)                                                                   \
+    DWELL_PUBLISH(name)                                                                            \
+    DWELL_HOOK_CODE long dwell_wrap_##name(long a, long b, long c, long d, long e, long f, long g, \
+                                           long h)
+#define DWELL_PASS_ON_LONG(name)                                                                  \
+    ((long (*)(long, long, long, long, long, long, long, long))(void (*)(void))DWELL_REAL(name))( \
+        a, b, c, d, e, f, g, h)
 
-/* Calls `real`, and charges any waiting in it to the caller at `position`, as being of `kind`. */
+/* Where the running wrapper was called. The position is that of a return address on the stack. */
+#define DWELL_WRAPPER_SPOT()                                          \
+    ((struct dwell_spot){DWELL_CALLER_POSITION() - sizeof(uintptr_t), \
+                         (uintptr_t)__builtin_return_address(0)})
+
+/* Calls `real`, and charges any waiting in it to the caller at `spot`, as being of `kind`. */
 long dwell_call_waiting(long a, long b, long c, long d, long e, long f, dwell_passed_on *real,
-                        enum dwell_wait_kind kind, uintptr_t position);
+                        enum dwell_wait_kind kind, struct dwell_spot spot);
 
 #define DWELL_PASS_ON_WAITING(name, kind) \
-    dwell_call_waiting(a, b, c, d, e, f, DWELL_REAL(name), kind, DWELL_WRAPPER_POSITION())
+    dwell_call_waiting(a, b, c, d, e, f, DWELL_REAL(name), kind, DWELL_WRAPPER_SPOT())
 
 #endif

@@ -78,7 +78,7 @@ def figures(workload):
         "gprof": misplaced(gprof_profile(binaries["gprof"], rounds["gprof"]), truth),
     }
     for kind in ("dwell", "both"):
-        run(WORK / "deny_perf", DWELL, "run", "--quiet", binaries[kind], str(rounds[kind]))
+        run(WORK / "deny", "perf", DWELL, "run", "--quiet", binaries[kind], str(rounds[kind]))
         result[kind] = misplaced(dwell_profile(binaries[kind], symbols.__contains__), truth)
     result["both-as-built"] = misplaced(dwell_profile(binaries["both"], lambda _: True), truth)
     return result

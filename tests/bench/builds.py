@@ -56,7 +56,7 @@ def install_dwell():
         "-o",
         WORK / "libempty.so",
     )
-    run("gcc", "-O2", ROOT / "tests" / "programs" / "deny_perf.c", "-o", WORK / "deny_perf")
+    run("gcc", "-O2", ROOT / "tests" / "programs" / "deny.c", "-o", WORK / "deny")
 
 
 def build(workload, kind):

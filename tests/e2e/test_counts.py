@@ -6,14 +6,11 @@ import re
 import pytest
 
 from harness import (
-    LINKED,
     PRELOADED,
     PROGRAMS,
     ROOT,
     WITH_EXITS,
     compiler_command,
-    own_arcs,
-    printed,
 )
 
 # With -mrecord-return, hooks stay calls and are not expanded.
@@ -22,29 +19,12 @@ each_compiler = pytest.mark.parametrize("compiler", ["gcc", "clang"])
 each_level = pytest.mark.parametrize("level", ["-O0", "-O2"])
 
 
-def assert_exact(shop, output):
-    expected = own_arcs(output)
-    assert shop.arcs() == expected
-    calls = collections.Counter()
-    for (_, callee), count in expected.items():
-        calls[callee] += count
-    assert shop.calls() == calls
-
-
 @each_compiler
 @each_level
-@pytest.mark.parametrize("mode", LINKED + PRELOADED)
+@pytest.mark.parametrize("mode", ["all-calls", *PRELOADED])
 def test_every_kind_of_build(shop, mode, level, compiler):
-    assert_exact(shop, shop.profile(shop.build("arcs.c", mode, compiler, (level,))))
+    shop.assert_exact(shop.profile(shop.build("arcs.c", mode, compiler, (level,))))
     assert not (shop.folder / "gmon.out").exists()
-
-
-@each_compiler
-@each_level
-@pytest.mark.parametrize("mode", [*WITH_EXITS, "pg"])
-@pytest.mark.parametrize("source", ["jumps.c", "throws.cpp"])
-def test_frames_that_are_left_unseen(shop, source, mode, level, compiler):
-    assert_exact(shop, shop.profile(shop.build(source, mode, compiler, (level,))))
 
 
 @pytest.mark.parametrize(
@@ -63,6 +43,7 @@ def test_frames_that_are_left_unseen(shop, source, mode, level, compiler):
         "-fno-asynchronous-unwind-tables",
         "-fuse-ld=gold",
         "-fuse-ld=lld",
+        "-fuse-ld=mold",
         "-mrecord-return",
         "-masm=intel",
         "-mcmodel=large",
@@ -72,39 +53,20 @@ def test_frames_that_are_left_unseen(shop, source, mode, level, compiler):
 )
 @pytest.mark.parametrize("source", ["arcs.c", "tails.c"])
 def test_compiler_and_linker_options(shop, source, flags):
-    assert_exact(shop, shop.profile(shop.build(source, flags=("-O2", *flags.split()))))
-
-
-@pytest.mark.parametrize("mode", ["both", "cyg", "pg"])
-def test_static_link_by_hand(shop, mode):
-    assert_exact(shop, shop.profile(shop.build("arcs.c", mode, flags=("-O2", "-static"))))
-    assert not (shop.folder / "gmon.out").exists()
+    shop.assert_exact(shop.profile(shop.build(source, flags=("-O2", *flags.split()))))
 
 
 @pytest.mark.parametrize("flags", [("-O2",), ("-O2", "-fPIC"), ("-O2", "-mrecord-return")])
 def test_ten_million_tail_calls_take_no_room(shop, flags):
-    assert_exact(shop, shop.profile(shop.build("tails.c", flags=flags), "5000000"))
+    shop.assert_exact(shop.profile(shop.build("tails.c", flags=flags), "5000000"))
     assert shop.recordings()[0].stat().st_size < 500_000
-
-
-@pytest.mark.parametrize("stack", [(), ("alternate",)])
-@pytest.mark.parametrize(
-    "mode, flags", [("compile", ()), ("compile", ("-mrecord-return",)), ("cyg", ())]
-)
-def test_signal_at_every_instruction(shop, mode, flags, stack):
-    output = shop.profile(shop.build("stepped.c", mode, flags=("-O2", *flags)), *stack)
-    traps = int(printed(output, "traps")[0][0])
-    assert traps > 5000
-    arcs = shop.arcs()
-    assert sum(arcs.pop(arc) for arc in list(arcs) if arc[1] == "on_trap") == traps
-    assert arcs == {**own_arcs(output), ("on_trap", "in_handler"): traps}
 
 
 @pytest.mark.parametrize("mode", [*WITH_EXITS, "pg"])
 @pytest.mark.parametrize("cap", ["1", "300"])
 def test_contexts_past_the_cap_merge(shop, mode, cap):
     program = shop.build("paths.c", mode)
-    assert_exact(shop, shop.profile(program, "200000", env={"DWELL_MAX_CONTEXTS": cap}))
+    shop.assert_exact(shop.profile(program, "200000", "brief", env={"DWELL_MAX_CONTEXTS": cap}))
     assert shop.recordings()[0].stat().st_size < 1_000_000
     assert "[merged contexts]" in shop.dwell("report").stdout
 

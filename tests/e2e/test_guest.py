@@ -1,36 +1,150 @@
-"""The program behaves as its plain build does, and its recording survives."""
+"""The program behaves as its plain build does."""
 
+import contextlib
+import os
 import resource
-import signal
-import subprocess
+import shutil
 
 import pytest
 
-from harness import DWELL, PREFIX, WITH_EXITS, compiler_command, own_arcs, own_times
+from harness import PREFIX, WITH_EXITS, compiler_command, own_arcs, own_times, printed
 
-each_mode = pytest.mark.parametrize("mode", [*WITH_EXITS, "pg"])
-
-
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
-@each_mode
-def test_registers_errno_and_backtraces(shop, mode, level, compiler):
-    plain = shop.execute(shop.build("registers.c", "plain", compiler, (level,)))
-    assert shop.profile(shop.build("registers.c", mode, compiler, (level,))) == plain.stdout
-    assert shop.calls()["variadic"] == 600000
+native = pytest.mark.builds(lambda build: build.is_native)
+dynamic = pytest.mark.builds(lambda build: not build.is_static)
 
 
-@pytest.mark.parametrize("mode", [*WITH_EXITS, "pg", "preload-pg"])
-def test_signals_timers_and_descriptors_stay_the_programs(shop, mode):
-    plain = shop.execute(shop.build("guest.c", "plain"))
-    assert shop.profile(shop.build("guest.c", mode)) == plain.stdout
-    assert shop.calls()["tick"] == 120000
-    tick = shop.flat("tick")
-    assert tick["samples"] > 0.6 * tick["self_ns"] / 10e6
+@pytest.mark.parametrize("trace", ["0", "doubles,wide,widest,extended"], ids=["fast", "slow"])
+def test_registers_errno_and_backtraces(trial, trace):
+    trial.run("registers.c", env={"DWELL_TRACE": trace})
+    assert trial.calls()["variadic"] == trial.arcs()["aligned", "under_aligned"] == 20000
+
+
+def test_its_own_malloc_memcpy_and_write(trial):
+    output = trial.run("own_libc.c", flags=("-fno-builtin", "-U_FORTIFY_SOURCE"))
+    entered = {name: int(count) for name, count in printed(output, "calls") if int(count)}
+    assert trial.calls() == {**entered, "main": 1, "works": 2}
+
+
+def test_sleeps_timers_and_signals_stay_the_programs(trial):
+    for name, own in own_times(trial.run("guest.c")).items():
+        trial.assert_time(trial.flat(name)["total_ns"], own.cpu)
+    assert trial.value("SELECT sum(samples) FROM stacks WHERE path LIKE '%takes_every%'") > 0
+
+
+@native
+@pytest.mark.heavy
+def test_forks_with_gigabytes_mapped(trial):
+    own = own_times(trial.run("guest.c", "huge"))["forks_when_huge"]
+    trial.assert_time(trial.flat("forks_when_huge")["total_ns"], own.cpu)
+
+
+@pytest.mark.parametrize("need", ["unshare", "pthread_exit", "small-stack"])
+def test_a_program_that_needs_one_thread_or_little_stack(trial, need):
+    trial.assert_exact(trial.run("lonely.c", need, flags=("-Wl,-z,now",)))
+
+
+def test_a_program_that_drops_its_rights(trial, build):
+    if not build.is_static:
+        trial.assert_exact(trial.run("lonely.c", "setuid"))
+        return
+    # A static program's calls are not watched, so root's recording cannot grow afterwards.
+    result = trial.start(trial.compile("lonely.c"), "setuid")
+    trial.dwell("import")
+    assert own_arcs(result.stdout)["grows", "at_bottom"] == 1
+    assert ("could not grow" in trial.notes()) == ("incomplete" in result.stderr)
+    assert ("could not grow" in trial.notes()) == (os.getuid() == 0)
+
+
+def test_exec_with_a_sample_pending(trial):
+    trial.run("lonely.c", "exec")
+    assert trial.calls() == {"main": 9}
+
+
+def test_code_before_and_after_main(trial):
+    output = trial.run("outside_main.c", parts=["helper.c"])
+    resolved = trial.calls()["resolves"]
+    trial.assert_exact(output, {(None, "resolves"): resolved, ("resolves", "helper"): resolved})
+    threads = dict(trial.rows("SELECT name, thread_id FROM stacks WHERE parent_id IS NULL"))
+    assert threads["key_destructor"] == threads["local_destructor"] == threads["worker"]
+    others = {threads[name] for name in ("resolves", "preinit", "destructor", "at_exit", "main")}
+    assert others == {threads["constructor"]} != {threads["worker"]}
+
+
+@pytest.mark.parametrize("how", ["modest", "exhausts"])
+def test_a_daemon_under_tight_limits(trial, build, how):
+    if how == "exhausts" and not build.is_native:
+        pytest.skip("QEMU gives the child of a vfork a copy of the memory")
+    limits = {resource.RLIMIT_NOFILE: 64}
+    if build.is_native:
+        limits[resource.RLIMIT_AS] = 24 << 20
+    trial.assert_exact(trial.run("daemon.c", how, limits=limits, notes=True))
+    assert "could not" not in trial.notes()
+    assert [path.name for path in (trial.folder / "elsewhere").iterdir()] == ["own"]
+    assert (trial.folder / "elsewhere" / "own").read_text() == "own"
+
+
+@dynamic
+def test_libraries_resolve_as_before(trial, build):
+    def compile_in(mode):
+        flags = ("-DLIBRARY", "-Wl,--enable-new-dtags,-rpath,$ORIGIN")
+        library = trial.library("origin.c", *flags, mode=mode)
+        with contextlib.suppress(FileExistsError):
+            os.link(trial.library("helper.c", mode=mode), library.with_name("libneighbour.so"))
+        return trial.compile("origin.c", flags=(library,), mode=mode)
+
+    trial.assert_exact(trial.compare(compile_in(build.mode), compile_in("plain")))
+
+
+@native
+def test_a_privileged_program_ignores_the_environment(trial):
+    groups = [65534] if os.getuid() == 0 else sorted(set(os.getgroups()) - {os.getgid()})
+    if not groups or os.statvfs(trial.folder).f_flag & os.ST_NOSUID:
+        pytest.skip("this user cannot make a set-group-ID program here")
+    program = shutil.copy(trial.compile("arcs.c"), trial.folder)
+    os.chown(program, -1, groups[0])
+    os.chmod(program, 0o2755)
+    output = trial.start(program, env={"DWELL_OUTPUT": "elsewhere", "DWELL_RUN": "chosen"}).stdout
+    (recording,) = trial.recordings()
+    assert not (trial.folder / "elsewhere").exists() and "chosen" not in recording.parent.name
+    assert recording.stat().st_mode & 0o077 == 0
+    trial.dwell("import")
+    trial.assert_exact(output)
+
+
+@pytest.mark.parametrize("link", ["dwell.out", "dwell.out/run-named"])
+def test_nothing_is_written_through_a_symbolic_link(trial, link):
+    (trial.folder / "elsewhere").mkdir()
+    (trial.folder / link).parent.mkdir(exist_ok=True)
+    (trial.folder / link).symlink_to(trial.folder / "elsewhere")
+    result = trial.start(trial.compile("grows.c"), env={"DWELL_RUN": "named"})
+    assert "symbolic link" in result.stderr and own_arcs(result.stdout)["main", "last"] == 1
+    assert not any((trial.folder / "elsewhere").iterdir())
+
+
+@native
+@dynamic
+def test_with_address_sanitizer(trial):
+    output = trial.run("grows.c", "fork", flags=("-fsanitize=address",))
+    arcs = trial.arcs()
+    assert {arc: arcs[arc] for arc in own_arcs(output)} == own_arcs(output)
+
+
+@native
+@pytest.mark.heavy
+@pytest.mark.parametrize("tool", ["gdb", "valgrind"])
+def test_under_a_debugger(trial, build, tool):
+    command = {
+        "gdb": "gdb -nx -batch -return-child-result -ex run --args",
+        # A static program's own C library is not clean.
+        "valgrind": "valgrind -q" + " --error-exitcode=9" * (not build.is_static),
+    }[tool]
+    output = trial.start(trial.compile("lonely.c"), before=command.split()).stdout
+    trial.dwell("import")
+    trial.assert_exact(output)
 
 
 @pytest.mark.parametrize("flags", ["-O0", "-O2", "-O2 -static"])
-def test_library_names_and_ifunc_resolvers(shop, flags):
+def test_a_function_with_a_library_name(shop, flags):
     flags = tuple(flags.split())
     plain = shop.execute(shop.build("awkward.c", "plain", flags=flags))
     assert shop.profile(shop.build("awkward.c", flags=flags)) == plain.stdout
@@ -89,31 +203,16 @@ def test_the_runtime_needs_only_a_few_things_from_libc(shop):
         *("environ", "__environ", "__errno_location", "__libc_stack_end", "getauxval"),
         *("__register_atfork", "pthread_key_create", "pthread_setspecific", "on_exit"),
         *("dlsym", "dlvsym", "pthread_mutex_trylock", "mtx_trylock", "stdin"),
+        *("makecontext", "__clone", "__cxa_finalize", "__progname_full", "program_invocation_name"),
     }
 
 
-@each_mode
+@pytest.mark.parametrize("mode", [*WITH_EXITS, "pg"])
 def test_threads(shop, mode):
     shop.profile(shop.build("tasks.c", mode), "threads")
     assert shop.calls()["tick"] == 8_004_000
     per_thread = shop.rows("SELECT calls FROM stacks WHERE path = 'worker;ticks;tick'")
     assert [calls for (calls,) in per_thread] == [1_000_000] * 8
-
-
-@each_mode
-@pytest.mark.parametrize(
-    "how, ticks", [("fork", 4320), ("raw-fork", 4320), ("exec", 8000), ("system", 8000)]
-)
-def test_children_join_the_run_and_repeat_nothing(shop, how, ticks, mode):
-    shop.execute(shop.build("tasks.c", mode), how)
-    shop.dwell("import")
-    assert shop.calls()["tick"] == ticks
-    assert shop.value("SELECT count(*) FROM processes WHERE cpu_ns > 0") == 2
-    if how == "fork":
-        assert (
-            shop.value("SELECT sum(calls) FROM stacks WHERE path = 'main;forks;ticks;tick'") == 320
-        )
-        assert shop.calls()["forks"] == 1
 
 
 def test_cancellation_and_sampling_share_their_signal(shop):
@@ -122,74 +221,7 @@ def test_cancellation_and_sampling_share_their_signal(shop):
     assert row["samples"] > 0.5 * row["self_ns"] / 10e6
 
 
-ENDINGS = {"exit": 3, "_exit": 4, "abort": -6, "segv": -11, "kill": -9}
-
-
-def no_core():
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-
-@pytest.mark.parametrize("mode", WITH_EXITS)
-@pytest.mark.parametrize("how", ENDINGS)
-def test_every_ending_is_recorded_and_passed_on(shop, how, mode):
-    program = shop.build("endings.c", mode)
-    own = own_times(shop.profile(program, how, status=ENDINGS[how], preexec_fn=no_core))
-    assert shop.calls() == {"main": 1, "tick": 5000, "ends": 1}
-    assert shop.flat("ends")["total_ns"] == pytest.approx(own["ends"].cpu, abs=11e6)
-    unfinished = shop.rows("SELECT path FROM stacks WHERE unfinished")
-    assert {path for (path,) in unfinished} == {"main", "main;ends"}
-    assert shop.value("SELECT coalesce(exit_code, -signal) FROM processes") == ENDINGS[how]
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_running_program_is_reported_and_gets_dwells_signals(shop, number):
-    command = [DWELL, "run", "-q", shop.build("endings.c"), "hang"]
-    with subprocess.Popen(
-        command,
-        cwd=shop.folder,
-        stdout=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
-    ) as process:
-        process.stdout.readline()
-        try:
-            assert "had not finished" in shop.dwell("report").stdout
-            assert shop.calls()["tick"] == 5000
-        finally:
-            process.send_signal(number)
-    assert process.returncode == -number
-    assert "had not finished" not in shop.dwell("report").stdout
-    assert not (shop.folder / "dwell.db.old").exists()
-
-
-@pytest.mark.parametrize("limit, loss", [(1000, "not profiled"), (100_000, "incomplete")])
-def test_a_limit_on_file_size_gives_one_warning(shop, limit, loss):
-    def restrict():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
-
-    result = shop.execute(shop.build("paths.c"), "2000", preexec_fn=restrict)
-    assert own_arcs(result.stdout)["main", "north"] == 2000
-    assert result.stderr.count("\n") == 1 and "file size" in result.stderr and loss in result.stderr
-    if loss == "incomplete":
-        assert "missing" in shop.dwell("report").stdout
-
-
-def test_nothing_is_written_through_a_symbolic_link(shop):
-    (shop.folder / "elsewhere").mkdir()
-    (shop.folder / "dwell.out").symlink_to("elsewhere")
-    program = shop.build("tasks.c")
-    assert "symbolic link" in shop.execute(program).stderr
-    assert "symbolic link" in shop.refusal("run", program)
-    assert not any((shop.folder / "elsewhere").iterdir())
-
-
-@pytest.mark.parametrize("mode", ["compile", "preload-cyg"])
-def test_with_address_sanitizer(shop, mode):
-    output = shop.profile(shop.build("arcs.c", mode, flags=("-O1", "-fsanitize=address")))
+def test_the_preloaded_runtime_with_address_sanitizer(shop):
+    output = shop.profile(shop.build("arcs.c", "preload-cyg", flags=("-O1", "-fsanitize=address")))
     arcs = shop.arcs()
     assert {arc: arcs[arc] for arc in own_arcs(output)} == own_arcs(output)
-
-
-def test_under_valgrind_where_there_is_no_tick_word(shop):
-    output = shop.execute("valgrind", "-q", "--error-exitcode=9", shop.build("arcs.c")).stdout
-    shop.dwell("import")
-    assert shop.arcs() == own_arcs(output)

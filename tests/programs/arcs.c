@@ -38,7 +38,7 @@ KEEP void odd(int n)
 
 KEEP int compare(const void *a, const void *b)
 {
-    count_arc("sorts", "compare");
+    ARC("sorts", "compare");
     return *(const int *)a - *(const int *)b;
 }
 
@@ -90,7 +90,13 @@ int main(void)
         CALL(moves_stack, 16 * (i % 30) + 1);
         CALL(many, 1, 2, 3, 4, 5, 6, 7, 8);
         CALL(variadic, 2, 1.0, 2.0);
-        count_arc("main", names[i % 3]);
+        if (i % 3 == 0)
+            ARC("main", "leaf");
+        else if (i % 3 == 1)
+            ARC("main", "sorts");
+        else
+            ARC("main", "large_frame");
+
         choices[i % 3]();
     }
     CALL(descend, 20000);

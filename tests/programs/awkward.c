@@ -1,6 +1,4 @@
-/* Has functions that an expanded hook could break. */
-#include <cpuid.h>
-
+/* Has a function that an expanded hook could take for one of libc. */
 #include "subject.h"
 
 static long total;
@@ -16,24 +14,10 @@ KEEP void passes_on(long a, long b, long c, long d, long e, long f, long g)
     pthread_mutex_unlock(a, b, c, d, e, f, g);
 }
 
-static long chosen(void)
-{
-    return 42;
-}
-
-/* Runs, with its helper, before there are thread-locals. */
-static long (*resolve(void))(void)
-{
-    unsigned a, b, c, d;
-    return __get_cpuid(1, &a, &b, &c, &d) ? chosen : NULL;
-}
-
-long indirect(void) __attribute__((ifunc("resolve")));
-
 int main(void)
 {
     for (long i = 0; i < 100; i++)
         passes_on(i % 2, 2, 3, 4, 5, 6, 7);
-    printf("%ld %ld\n", total, indirect());
+    printf("%ld\n", total);
     return 0;
 }

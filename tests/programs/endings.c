@@ -1,4 +1,4 @@
-/* Ends in the middle of a call. usage: endings exit|_exit|abort|segv|kill|hang */
+/* Ends in the middle of a call. usage: endings exit|_exit|abort|segv|int|term|kill|hang */
 #include <signal.h>
 #include <unistd.h>
 
@@ -11,8 +11,8 @@ KEEP void tick(void)
 
 KEEP void ends(const char *how)
 {
-    MEASURE("ends", spin(100000000));
-    fflush(stdout);
+    MEASURE("ends", spin(30000000));
+    print_arcs();
     if (strcmp(how, "exit") == 0)
         exit(3);
     if (strcmp(how, "_exit") == 0)
@@ -20,9 +20,11 @@ KEEP void ends(const char *how)
     if (strcmp(how, "abort") == 0)
         abort();
     if (strcmp(how, "segv") == 0)
-        raise(SIGSEGV);
-    if (strcmp(how, "kill") == 0)
-        raise(SIGKILL);
+        *(volatile int *)8 = 0;
+    if (strcmp(how, "hang") != 0) {
+        signal(SIGINT, SIG_DFL);
+        kill(getpid(), *how == 'i' ? SIGINT : *how == 't' ? SIGTERM : SIGKILL);
+    }
     sleep(60);
     FENCE();
 }
@@ -30,7 +32,7 @@ KEEP void ends(const char *how)
 int main(int argc, char **argv)
 {
     for (int i = 0; i < 5000; i++)
-        tick();
-    ends(argc > 1 ? argv[1] : "exit");
+        CALL(tick);
+    CALL(ends, argc > 1 ? argv[1] : "exit");
     return 0;
 }

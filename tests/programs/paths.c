@@ -1,11 +1,13 @@
-/* Recurses through several functions along ever-new paths, and then computes at the end of one. */
+/* Recurses through several functions along ever-new paths, and then computes at the end of one.
+ * usage: paths PATHS [brief] */
 #include "subject.h"
 
-static unsigned long state = 1;
+static unsigned long long state = 1;
+static int is_brief;
 
 KEEP void burns(void)
 {
-    spin(200000000);
+    spin(is_brief ? 1 : 200000000);
 }
 
 #define STEP(name)                                                   \
@@ -39,6 +41,7 @@ KEEP void late(void)
 
 int main(int argc, char **argv)
 {
+    is_brief = argc > 2;
     for (long i = argc > 1 ? strtol(argv[1], NULL, 10) : 0; i > 0; i--)
         CALL(north, 12);
     CALL(late);

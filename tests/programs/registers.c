@@ -6,7 +6,7 @@
 
 #include "subject.h"
 
-typedef double wide __attribute__((vector_size(32)));
+enum { ROUNDS = 10000 };
 
 struct pair {
     long first, second;
@@ -27,9 +27,41 @@ KEEP struct pair longs(long a, long b, long c, long d, long e, long f)
     return (struct pair){a + 2 * b + 3 * c, 4 * d + 5 * e + 6 * f};
 }
 
-KEEP __attribute__((target("avx"))) wide vectors(wide a, wide b)
+/* Each returns a sum over the result of a function that takes and returns such vectors. */
+#define VECTORS(name, bytes, attribute)                                 \
+    typedef double name##_vector __attribute__((vector_size(bytes)));   \
+    KEEP attribute name##_vector name(name##_vector a, name##_vector b) \
+    {                                                                   \
+        return a * b + a;                                               \
+    }                                                                   \
+    HIDDEN attribute static double use_##name(double x)                 \
+    {                                                                   \
+        name##_vector a, b;                                             \
+        for (int i = 0; i < (bytes) / 8; i++)                           \
+            a[i] = x + i, b[i] = x / (i + 1);                           \
+        a = name(a, b);                                                 \
+        for (int i = 0; i < (bytes) / 8; i++)                           \
+            x += a[i];                                                  \
+        return x;                                                       \
+    }
+
+VECTORS(narrow, 16, )
+#ifdef __x86_64__
+VECTORS(wide, 32, __attribute__((target("avx"))))
+VECTORS(widest, 64, __attribute__((target("avx512f"))))
+#endif
+
+KEEP void under_aligned(void)
 {
-    return a * b + a;
+    FENCE();
+}
+
+KEEP long aligned(long x)
+{
+    _Alignas(256) long room[4] = {x};
+    long *volatile address = room;
+    under_aligned();
+    return *address + (long)address % 256;
 }
 
 KEEP double variadic(int count, ...)
@@ -69,19 +101,18 @@ KEEP int depth(void)
     return count;
 }
 
-__attribute__((no_instrument_function, target("avx"))) static double use_vectors(double x)
-{
-    wide result = vectors((wide){x, 2, 3, 4}, (wide){5, 6, 7, x});
-    return result[0] + result[1] + result[2] + result[3];
-}
-
-__attribute__((no_instrument_function)) static void *work(void *unused)
+HIDDEN static void *work(void *unused)
 {
     long double sum = 0;
     errno = EDOM;
-    for (int i = 0; i < 300000; i++) {
+    for (int i = 0; i < ROUNDS; i++) {
+#ifdef __x86_64__
+        if (__builtin_cpu_supports("avx512f"))
+            sum += use_widest(i);
         if (__builtin_cpu_supports("avx"))
-            sum += use_vectors(i);
+            sum += use_wide(i);
+#endif
+        sum += use_narrow(i) + (double)aligned(i);
         sum += doubles(i, 1, 2, 3, 4, 5, 6, 7) + extended(i) + jumps_to_variadic(i) + nests(i);
         struct pair pair = longs(i, 1, 2, 3, 4, 5);
         sum += pair.first * pair.second;
@@ -91,7 +122,7 @@ __attribute__((no_instrument_function)) static void *work(void *unused)
     return unused;
 }
 
-__attribute__((no_instrument_function)) int main(void)
+HIDDEN int main(void)
 {
     pthread_t thread;
     work(NULL);

@@ -2,11 +2,10 @@
 #define _GNU_SOURCE
 #include <signal.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <ucontext.h>
 
 #include "subject.h"
-
-enum { TRAP_FLAG = 0x100, SYSCALL_INSTRUCTION = 0x050f };
 
 static long traps;
 
@@ -15,24 +14,59 @@ KEEP void in_handler(void)
     traps++;
 }
 
+#ifdef __x86_64__
+
+enum { TRAP_FLAG = 0x100, SYSCALL_INSTRUCTION = 0x050f, SIGNAL = SIGTRAP, STEPPED_ROUNDS = 6 };
+
+/* The kernel kills a process that traps with the signal blocked. */
+UNSEEN void avoid_blocked_traps(ucontext_t *context)
+{
+    greg_t *registers = context->uc_mcontext.gregs;
+    if (*(unsigned short *)registers[REG_RIP] == SYSCALL_INSTRUCTION &&
+        registers[REG_RAX] == SYS_rt_sigprocmask)
+        registers[REG_EFL] &= ~TRAP_FLAG;
+}
+
+UNSEEN void set_stepping(long is_on)
+{
+    __asm__ volatile("sub $128, %%rsp; pushf; andq $~0x100, (%%rsp); or %0, (%%rsp); popf; lea "
+                     "128(%%rsp), %%rsp" ::"r"(is_on * TRAP_FLAG)
+                     : "memory", "cc");
+}
+
+#else
+
+/* Other processors cannot step themselves, so a timer interrupts them as often as it can. */
+enum { SIGNAL = SIGALRM, STEPPED_ROUNDS = 2000 };
+
+static volatile long is_stepping;
+
+UNSEEN void set_timer(void)
+{
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 10 + traps % 20}, NULL);
+}
+
+UNSEEN void avoid_blocked_traps(ucontext_t *context)
+{
+    if (context && is_stepping)
+        set_timer();
+}
+
+UNSEEN void set_stepping(long is_on)
+{
+    if (is_on && !is_stepping++)
+        set_timer();
+}
+
+#endif
+
 KEEP void on_trap(int number, siginfo_t *info, void *context)
 {
     (void)number;
     (void)info;
-    /* The kernel kills a process that traps with the signal blocked. */
-    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
-    if (*(unsigned short *)registers[REG_RIP] == SYSCALL_INSTRUCTION &&
-        registers[REG_RAX] == SYS_rt_sigprocmask)
-        registers[REG_EFL] &= ~TRAP_FLAG;
     in_handler();
+    avoid_blocked_traps(context);
     FENCE();
-}
-
-UNSEEN void set_trap_flag(long flag)
-{
-    __asm__ volatile("sub $128, %%rsp; pushf; andq $~0x100, (%%rsp); or %0, (%%rsp); popf; lea "
-                     "128(%%rsp), %%rsp" ::"r"(flag)
-                     : "memory", "cc");
 }
 
 KEEP void leaf(void)
@@ -47,12 +81,12 @@ KEEP void descend(int depth)
     CALL(leaf);
 }
 
-KEEP void steps(int rounds, long flag)
+KEEP void steps(int rounds, long is_stepped)
 {
     for (int i = 0; i < rounds; i++) {
-        set_trap_flag(flag);
+        set_stepping(is_stepped);
         CALL(descend, i % 3);
-        set_trap_flag(0);
+        set_stepping(0);
     }
 }
 
@@ -64,13 +98,14 @@ int main(int argc, char **argv)
     struct sigaction action = {.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO};
     if (argc > 1 && sigaltstack(&alternate, NULL) == 0)
         action.sa_flags |= SA_ONSTACK;
-    sigaction(SIGTRAP, &action, NULL);
+    sigaction(SIGNAL, &action, NULL);
     /* First the slow paths, then the fast ones. */
     for (int i = 0; i < 3; i++)
-        CALL(steps, i == 1 ? 100000 : 20, i == 1 ? 0 : TRAP_FLAG);
+        CALL(steps, i == 1 ? 1000 : STEPPED_ROUNDS, i != 1);
+    signal(SIGNAL, SIG_IGN);
     alternate.ss_flags = SS_DISABLE;
     sigaltstack(&alternate, NULL);
     print_arcs();
-    printf("traps %ld\n", traps);
+    printf("varies traps %ld\n", traps);
     return 0;
 }

@@ -3,13 +3,18 @@
 
 #include "subject.h"
 
-#define JUMP(callee, ...) return count_arc(__func__, #callee), callee(__VA_ARGS__)
+#define JUMP(callee, ...)           \
+    do {                            \
+        ARC(__func__, #callee);     \
+        return callee(__VA_ARGS__); \
+    } while (0)
 
 long pong(long n);
 long hop(long n);
 
 KEEP long last(long n)
 {
+    FENCE();
     return n + 1;
 }
 
@@ -36,12 +41,13 @@ KEEP long skip(long n)
 
 KEEP long hop(long n)
 {
-    count_arc("hop", "skip");
+    ARC("hop", "skip");
     return skip_pointer(n);
 }
 
 __attribute__((weak)) KEEP long replaceable(long n)
 {
+    FENCE();
     return n * 3;
 }
 

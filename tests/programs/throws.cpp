@@ -1,33 +1,12 @@
-// Throws through recursive frames that have destructors.
-#include "subject.h"
+// Throws through throws_library.cpp.
+#include "throws.h"
 
 extern "C" {
 
-KEEP void cleans_up()
-{
-    FENCE();
-}
-
-struct Guard {
-    __attribute__((always_inline, no_instrument_function)) ~Guard()
-    {
-        count_arc("dives", "cleans_up");
-        cleans_up();
-    }
-};
-
 KEEP void fails()
 {
+    ARC("dives", "fails");
     throw 1;
-}
-
-KEEP void dives(int depth)
-{
-    Guard guard;
-    if (depth > 0)
-        CALL(dives, depth - 1);
-    else
-        CALL(fails);
 }
 
 KEEP void recovers()
@@ -39,17 +18,27 @@ KEEP void recovers()
 KEEP void catches(int depth)
 {
     try {
-        CALL(dives, depth);
+        CALL(dives, depth, fails);
     } catch (int) {
         CALL(recovers);
     }
+}
+
+KEEP void delegates(int depth)
+{
+    ARC("delegates", "dives");
+    ARC("delegates", "recovers");
+    catches_unseen(depth, fails, recovers);
+    FENCE();
 }
 }
 
 int main()
 {
-    for (int i = 0; i < 300; i++)
+    for (int i = 0; i < 150; i++) {
         CALL(catches, i % 6);
+        CALL(delegates, i % 7);
+    }
     print_arcs();
     return 0;
 }

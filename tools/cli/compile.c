@@ -5,11 +5,13 @@
 #include "cli/command.h"
 #include "toolchain/compiler.h"
 
-static gboolean all_calls;
+static struct compile_options options;
 
 static const GOptionEntry entries[] = {
-    {"all-calls", 0, 0, G_OPTION_ARG_NONE, &all_calls, "Count inlined functions too; much slower",
-     NULL},
+    {"all-calls", 0, 0, G_OPTION_ARG_NONE, &options.all_calls,
+     "Count inlined functions too; much slower", NULL},
+    {"runtime", 0, 0, G_OPTION_ARG_FILENAME, &options.runtime,
+     "Link the runtime in this folder, for another processor", "FOLDER"},
     {0},
 };
 
@@ -23,7 +25,7 @@ static int run(const struct command *command, GStrv words)
     g_autoptr(GError) error = NULL;
     g_autoptr(Installation) installation = installation_find(&error);
     g_auto(GStrv) instrumented = installation ? compiler_instrument((const char *const *)original,
-                                                                    all_calls, installation, &error)
+                                                                    &options, installation, &error)
                                               : NULL;
     if (!instrumented)
         return command_fail(error);

@@ -228,7 +228,7 @@ static struct code look_up(Catalog *catalog, uint32_t id, uint64_t address, bool
 
 struct code catalog_hooked(Catalog *catalog, uint32_t module, uint64_t address)
 {
-    return look_up(catalog, module, address, true);
+    return look_up(catalog, module, DWELL_FUNCTION_ADDRESS(address), true);
 }
 
 struct code catalog_sampled(Catalog *catalog, uint32_t module, uint64_t address)

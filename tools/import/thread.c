@@ -29,8 +29,7 @@ static struct ending close_open_calls(Contexts *contexts, const struct recorded_
     struct ending ending = {.end_ns = record->stamp_ns, .top = thread_top_edge(thread)};
     int top = contexts->edges[ending.top].tally;
     for (int i = top; i > 0; i = tally_at(contexts->tallies, i)->parent)
-        if (tally_at(contexts->tallies, i)->hook != DWELL_HOOK_MCOUNT)
-            tally_at(contexts->tallies, i)->flags |= CONTEXT_UNFINISHED;
+        tally_at(contexts->tallies, i)->flags |= CONTEXT_UNFINISHED;
     if ((record->flags & DWELL_THREAD_ENDED) || setting->end_ns <= record->stamp_ns)
         return ending;
     ending.end_ns = setting->end_ns;

@@ -31,7 +31,13 @@ static enum family family_by_asking(const char *path)
                : FAMILY_UNKNOWN;
 }
 
-static enum family family_of(const char *compiler, GError **error)
+/* From a name such as aarch64-linux-gnu-gcc or a target such as riscv64-linux-gnu; or null. */
+static char *processor_in(const char *name)
+{
+    return name && strstr(name, "-linux") ? g_strndup(name, strcspn(name, "-")) : NULL;
+}
+
+static enum family family_of(const char *compiler, char **processor, GError **error)
 {
     g_autofree char *path = g_find_program_in_path(compiler);
     if (!path) {
@@ -43,6 +49,8 @@ static enum family family_of(const char *compiler, GError **error)
     /* Asking costs a process, and Clang is slow to start. */
     char *real_path = realpath(path, NULL);
     enum family family = family_by_name(real_path ? real_path : path);
+    g_autofree char *name = g_path_get_basename(real_path ? real_path : path);
+    *processor = processor_in(name);
     free(real_path);
     if (!family && !(family = family_by_asking(path)))
         error_set(error,
@@ -82,28 +90,27 @@ static void add_linker_words(GStrvBuilder *builder, const char *const *words)
 
 #define ADD_FOR_LINKER(builder, ...) add_linker_words(builder, (const char *[]){__VA_ARGS__, NULL})
 
-static void add_shared_runtime(GStrvBuilder *builder, const Installation *installation)
+static void add_shared_runtime(GStrvBuilder *builder, const char *libraries)
 {
-    g_autofree char *runtime =
-        g_build_filename(installation->libraries, INSTALLATION_SHARED_RUNTIME, NULL);
+    g_autofree char *runtime = g_build_filename(libraries, INSTALLATION_SHARED_RUNTIME, NULL);
     ADD_FOR_LINKER(builder, "--push-state", "--no-as-needed", runtime, "--pop-state", "-rpath",
-                   installation->libraries);
+                   libraries);
 }
 
 /* An executable gets the runtime itself, provided that it can export it to its libraries. */
 static void add_runtime(GStrvBuilder *builder, const struct invocation *invocation,
-                        const Installation *installation)
+                        const Installation *installation, const char *libraries)
 {
     if (invocation->product == PRODUCT_SHARED_LIBRARY ||
         (invocation->hides_symbols && !invocation->is_static)) {
-        add_shared_runtime(builder, installation);
+        add_shared_runtime(builder, libraries);
         return;
     }
-    g_autofree char *archive = g_build_filename(installation->libraries, "libdwell.a", NULL);
+    g_autofree char *archive = g_build_filename(libraries, "libdwell.a", NULL);
     g_autofree char *exports =
         g_strconcat("--dynamic-list=", installation->helpers, "/exports.list", NULL);
     ADD_FOR_LINKER(builder, "--push-state", "--whole-archive", archive, "--pop-state", exports,
-                   "-lpthread", "-ldl");
+                   "--eh-frame-hdr", "-lpthread", "-ldl");
 }
 
 static bool is_launcher(const char *word)
@@ -112,40 +119,77 @@ static bool is_launcher(const char *word)
     return g_strv_contains((const char *[]){"ccache", "sccache", "distcc", "icecc", NULL}, name);
 }
 
-GStrv compiler_instrument(const char *const *command, bool all_calls,
+/* The folder of the runtime for the compiler's processor, absolute. */
+static char *find_libraries(const struct compile_options *options, const char *processor,
+                            const Installation *installation, GError **error)
+{
+    if (!options->runtime && strcmp(processor, installation->processor) == 0)
+        return g_strdup(installation->libraries);
+    if (!options->runtime) {
+        error_set(error,
+                  "this dwell's runtime is for %s, and the program is for %s; build the runtime "
+                  "for it with -Dtools=false, and give its folder to 'dwell compile --runtime'",
+                  installation->processor, processor);
+        return NULL;
+    }
+    g_autofree char *archive = g_build_filename(options->runtime, "libdwell.a", NULL);
+    if (g_file_test(archive, G_FILE_TEST_EXISTS))
+        return g_canonicalize_filename(options->runtime, NULL);
+    error_set(error, "there is no %s; give --runtime the lib folder of a runtime's installation",
+              archive);
+    return NULL;
+}
+
+static void add_hooks(GStrvBuilder *builder, enum family family, const char *processor,
+                      const struct invocation *invocation, const Installation *installation)
+{
+    if (family == FAMILY_CLANG)
+        ADD(builder, "-finstrument-functions-after-inlining");
+    else if (strcmp(processor, "x86_64") == 0)
+        add_gcc_hooks(builder, invocation, installation);
+    else
+        ADD(builder, "-finstrument-functions");
+}
+
+GStrv compiler_instrument(const char *const *command, const struct compile_options *options,
                           const Installation *installation, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     while (command[1] && is_launcher(*command))
         g_strv_builder_add(builder, *command++);
-    enum family family = family_of(*command, error);
+    g_autofree char *by_name = NULL;
+    enum family family = family_of(*command, &by_name, error);
     if (!family)
         return NULL;
     struct invocation invocation = invocation_read(command + 1);
-    if (invocation.is_32_bit) {
-        error_set(error, "the runtime is for 64-bit programs; leave out -m32 or -mx32");
-        return NULL;
-    }
     if (invocation.product == PRODUCT_NOTHING) {
         add_words(builder, command);
         return g_strv_builder_end(builder);
     }
+    g_autofree char *by_target = processor_in(invocation.target);
+    const char *processor = by_target ? by_target : by_name ? by_name : installation->processor;
+    if (invocation.is_32_bit && strcmp(processor, "x86_64") == 0)
+        processor = "32-bit x86";
+
     /* The user's own -g options come later, and so win. */
     ADD(builder, *command, "-g");
     add_words(builder, command + 1);
     ADD(builder, "-idirafter", installation->headers);
     if (family == FAMILY_CLANG)
         ADD(builder, "-Qunused-arguments");
-    bool chooses = !all_calls && !invocation.names_hooks;
-    if (all_calls)
+    bool chooses = !options->all_calls && !invocation.names_hooks;
+    if (options->all_calls)
         ADD(builder, "-finstrument-functions");
-    else if (chooses && family == FAMILY_CLANG)
-        ADD(builder, "-finstrument-functions-after-inlining");
     else if (chooses)
-        add_gcc_hooks(builder, &invocation, installation);
-    if (invocation.product != PRODUCT_OBJECTS)
-        add_runtime(builder, &invocation, installation);
-    if (invocation.product != PRODUCT_OBJECTS && chooses)
+        add_hooks(builder, family, processor, &invocation, installation);
+    if (invocation.product == PRODUCT_OBJECTS)
+        return g_strv_builder_end(builder);
+
+    g_autofree char *libraries = find_libraries(options, processor, installation, error);
+    if (!libraries)
+        return NULL;
+    add_runtime(builder, &invocation, installation, libraries);
+    if (chooses)
         ADD_FOR_LINKER(builder, "--defsym=" DWELL_CHOSEN_HOOKS_MARK "=1");
     return g_strv_builder_end(builder);
 }

@@ -4,9 +4,13 @@
 
 #include "toolchain/installation.h"
 
-/* `command` starts with the compiler, or with a launcher such as ccache. `all_calls` also hooks
- * inlined functions. */
-GStrv compiler_instrument(const char *const *command, bool all_calls,
+struct compile_options {
+    gboolean all_calls; /* also hooks inlined functions */
+    char *runtime;      /* the folder of another build of libdwell; or null */
+};
+
+/* `command` starts with the compiler, or with a launcher such as ccache. */
+GStrv compiler_instrument(const char *const *command, const struct compile_options *options,
                           const Installation *installation, GError **error);
 
 #endif

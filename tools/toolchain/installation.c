@@ -27,6 +27,7 @@ Installation *installation_find(GError **error)
         installation->libraries = g_canonicalize_filename(layouts[i].libraries, folder);
         installation->helpers = g_canonicalize_filename(layouts[i].helpers, folder);
         installation->headers = g_canonicalize_filename(layouts[i].headers, folder);
+        installation->processor = DWELL_PROCESSOR;
         if (has_file(installation->libraries, INSTALLATION_SHARED_RUNTIME) &&
             has_file(installation->helpers, "dwell-expand"))
             return g_steal_pointer(&installation);

@@ -5,9 +5,10 @@
 #include "base/error.h"
 
 typedef struct installation {
-    char *libraries; /* the folder of libdwell */
-    char *headers;   /* of dwell.h */
-    char *helpers;   /* the folder of what compilers are given */
+    char *libraries;       /* the folder of libdwell */
+    char *headers;         /* of dwell.h */
+    char *helpers;         /* the folder of what compilers are given */
+    const char *processor; /* that libdwell is for, as compilers' names have it */
 } Installation;
 
 Installation *installation_find(GError **error);

@@ -69,8 +69,12 @@ static void read_word(struct reading *reading, const char *word)
         reading->takes_headers = g_str_has_suffix(word, "-header");
     reading->invocation.hides_symbols |=
         strstr(word, "-version-script") || strstr(word, "-exclude-libs");
+    if (g_strcmp0(option, "-target") == 0)
+        reading->invocation.target = g_intern_string(word);
     if (option)
         return;
+    if (g_str_has_prefix(word, "--target="))
+        reading->invocation.target = g_intern_string(strchr(word, '=') + 1);
     if (g_strv_contains(takes_value, word))
         reading->awaiting = g_strdup(word);
     else if (*word != '-' || !word[1] || g_str_has_prefix(word, "-l"))

@@ -8,6 +8,7 @@ enum product { PRODUCT_NOTHING, PRODUCT_OBJECTS, PRODUCT_EXECUTABLE, PRODUCT_SHA
 
 struct invocation {
     enum product product;
+    const char *target; /* Clang's, interned; or null */
     bool is_32_bit;
     bool is_static;
     bool hides_symbols;      /* the linker is told what to export */

@@ -80,7 +80,7 @@ DWELL_HOOK_CODE uintptr_t dwell_arch_follow_stub(uintptr_t code)
 DWELL_HOOK_CODE uintptr_t dwell_arch_call_target(uintptr_t return_address)
 {
     /* The page before may be unmapped, where the caller is a trampoline. */
-    if (return_address % DWELL_ARCH_PAGE_SIZE < 5)
+    if (return_address % DWELL_SMALLEST_PAGE < 5)
         return 0;
     const uint8_t *call = (const uint8_t *)return_address - 5;
     return *call == DWELL_X86_CALL ? return_address + dwell_x86_displacement(call + 1) : 0;

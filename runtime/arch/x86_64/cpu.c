@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: MIT
  * Questions about the processor. */
-#include <asm/prctl.h>
 #include <cpuid.h>
 
 #include "arch.h"
-#include "system.h"
 
 void dwell_x86_call_saving(void (*work)(void), bool has_xsave);
 
@@ -13,12 +11,6 @@ bool dwell_arch_counter_is_steady(void)
     enum { POWER_MANAGEMENT_LEAF = (int)0x80000007, INVARIANT_TSC = 1 << 8 };
     unsigned a, b, c, d;
     return __get_cpuid((unsigned)POWER_MANAGEMENT_LEAF, &a, &b, &c, &d) && (d & INVARIANT_TSC);
-}
-
-bool dwell_arch_has_thread_storage(void)
-{
-    uintptr_t base = 0;
-    return dwell_syscall(SYS_arch_prctl, ARCH_GET_FS, &base) < 0 || base != 0;
 }
 
 void dwell_arch_call_preserving(void (*work)(void))

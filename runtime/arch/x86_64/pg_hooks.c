@@ -6,6 +6,7 @@
 #include "branches.h"
 #include "calls.h"
 #include "fast.h"
+#include "hook.h"
 
 DWELL_INLINE struct dwell_call fentry_call(const uintptr_t *stack, uintptr_t site)
 {
@@ -84,15 +85,16 @@ DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS static void mcount_slowly(const uintptr_t 
                               .position = (uintptr_t)&frame[1],
                               .return_address = frame[1],
                               .key = dwell_slot_key_of(own_frame[1]),
-                              .caller_position = frame[0] + sizeof(uintptr_t)};
+                              .caller_position = frame[0] + sizeof(uintptr_t),
+                              .trusts_frame_pointer = true};
     dwell_calls_enter(&call);
 }
 
 DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS static void mcount_alone(const uintptr_t *own_frame)
 {
     const uintptr_t *frame = (const uintptr_t *)own_frame[0];
-    if (!dwell_fast_enter_only(dwell_slot_key_of(own_frame[1]), &frame[1],
-                               frame[0] + sizeof(uintptr_t)))
+    if (!dwell_fast_enter_only(dwell_slot_key_of(own_frame[1]), (uintptr_t)&frame[1], &frame[1],
+                               (uintptr_t)&frame[1], frame[0] + sizeof(uintptr_t)))
         mcount_slowly(own_frame);
 }
 
@@ -104,3 +106,7 @@ DWELL_EXPORT DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS void mcount(void)
 }
 
 DWELL_EXPORT DWELL_KEEPS_REGISTERS __attribute__((alias("mcount"))) void _mcount(void);
+
+DWELL_PUBLISH_HOOK(_mcount)
+DWELL_PUBLISH_HOOK(mcount)
+DWELL_PUBLISH_HOOK(__fentry__)

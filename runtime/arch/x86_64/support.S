@@ -98,9 +98,9 @@ end dwell_x86_call_saving
 /* Unwinders know a signal frame by exactly these bytes, provided that no unwind table covers them
  * or the byte before. */
     nop
-    .globl dwell_arch_signal_return
-    .hidden dwell_arch_signal_return
-dwell_arch_signal_return:
+    .globl dwell_x86_signal_return
+    .hidden dwell_x86_signal_return
+dwell_x86_signal_return:
     movq $SYS_rt_sigreturn, %rax
     syscall
 

@@ -15,7 +15,8 @@ static const struct {
      " calloc free malloc realloc _ZdaPv _ZdaPvm _ZdlPv _ZdlPvm pthread_mutex_unlock "},
     /* The linker and the split-stack runtime expect nothing to follow these. */
     {CALLEE_NEVER_WAITS, " __tls_get_addr __morestack "},
-    {CALLEE_RETURNS_ODDLY, " setjmp _setjmp __sigsetjmp __cxa_begin_catch _Fork syscall vfork "},
+    {CALLEE_RETURNS_ODDLY, " setjmp _setjmp __sigsetjmp __cxa_begin_catch _Fork syscall vfork "
+                           "getcontext swapcontext jump_fcontext ontop_fcontext "},
 };
 
 unsigned callee_traits(const char *target)

@@ -194,25 +194,10 @@ static void mark_by_name(const struct parser *parser)
     for (guint i = 0; i < parser->weak_names->len; i++)
         if ((function = g_hash_table_lookup(functions, parser->weak_names->pdata[i])))
             function->is_weak = true;
+    /* A resolver's call of the runtime is what lets other hooks run that early. */
     for (guint i = 0; i < parser->resolver_names->len; i++)
         if ((function = g_hash_table_lookup(functions, parser->resolver_names->pdata[i])))
-            function->keeps_calls = function->runs_early = true;
-}
-
-static void spare_callees_of_resolvers(const struct listing *listing)
-{
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (guint i = 0; i < listing->lines->len; i++) {
-            const struct line *line = &g_array_index(listing->lines, struct line, i);
-            g_autofree char *name =
-                line->target && line->function->runs_early ? name_of_target(line) : NULL;
-            struct listed_function *callee =
-                name ? g_hash_table_lookup(listing->functions, name) : NULL;
-            if (callee && !callee->runs_early)
-                changed = callee->keeps_calls = callee->runs_early = true;
-        }
-    }
+            function->keeps_calls = true;
 }
 
 static void find_tail_calls(const struct listing *listing)
@@ -266,7 +251,6 @@ struct listing *listing_parse(char *text)
     }
     end_function(&parser);
     mark_by_name(&parser);
-    spare_callees_of_resolvers(listing);
     find_tail_calls(listing);
     follow_tail_calls(listing);
     return listing;

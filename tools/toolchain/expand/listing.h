@@ -27,7 +27,6 @@ struct listed_function {
     guint number;
     guint instructions;
     bool keeps_calls; /* expanded hooks would break it */
-    bool runs_early;  /* for an ifunc resolver, before there are thread-locals */
     bool is_weak;     /* the linker may drop or replace it */
     bool has_unwind_table;
     bool makes_calls;

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: MIT
+ *
+ * What the runtime needs from the processor. Each folder of arch/ has a processor.h, which defines
+ * the inline functions that are declared here, and these constants:
+ *
+ * DWELL_ARCH_CLOCK             the enum dwell_clock_kind of its counter
+ * DWELL_ARCH_COUNTER_IS_CHEAP  every hook may read the counter, where the kernel has no tick word
+ * DWELL_ARCH_HOOK_SITE_SIZE    the bytes of a call with two arguments, and of a linkage-table stub
+ * DWELL_ARCH_LARGEST_PAGE
+ * DWELL_ARCH_LONGEST_PROLOGUE  the bytes from the start of a function to the end of its -pg hook
+ * DWELL_ARCH_RETURN_OVERHANG   how far into its caller's frame a function may save its return
+ * address DWELL_ARCH_SIGNAL_RETURN     where a signal handler returns to, unless the kernel
+ * provides that
+ */
+#ifndef DWELL_ARCH_H
+#define DWELL_ARCH_H
+
+#include <elf.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+#include "compiler.h"
+#include "dwell_recording.h"
+
+#define DWELL_SMALLEST_PAGE 4096
+
+/* The stack pointer of the running function's caller, at the call. */
+#define DWELL_CALLER_POSITION() ((uintptr_t)__builtin_dwarf_cfa() & ~(uintptr_t)DWELL_FRAME_FLAGS)
+
+/* Returns the kernel's result: a negated errno on failure. */
+DWELL_INLINE long dwell_arch_syscall(long number, long a, long b, long c, long d, long e, long f);
+
+DWELL_INLINE uint64_t dwell_arch_counter(void);
+
+/* Adds one in a way that a signal handler cannot split. */
+DWELL_INLINE void dwell_arch_increment(uint64_t *count);
+
+/* With 1, stops Valgrind from reporting this thread's reads of stale memory; -1 undoes that. */
+DWELL_INLINE void dwell_arch_hush_valgrind(long change);
+
+/* Zero if it is not known. */
+DWELL_INLINE uintptr_t dwell_arch_interrupted_address(const ucontext_t *context);
+DWELL_INLINE uintptr_t dwell_arch_interrupted_stack(const ucontext_t *context);
+
+/* Whether a relocation of this type stores a symbol's address. */
+DWELL_INLINE bool dwell_arch_stores_address(uint64_t type);
+
+/* Where the function of a context that makecontext has just made will return to. */
+DWELL_INLINE uintptr_t dwell_arch_context_return(const ucontext_t *context);
+
+/* A return address from the stack, without its signature. */
+DWELL_INLINE uintptr_t dwell_arch_plain_address(uintptr_t saved);
+
+/* The least size of the frame of the function that has a hook at `site`. Needed only where return
+ * addresses are not saved at the top of a frame. */
+DWELL_INLINE size_t dwell_arch_frame_size(uintptr_t site);
+
+#include "processor.h"
+
+/* Whether the counter runs at one rate whatever the processor's speed and sleep state. */
+bool dwell_arch_counter_is_steady(void);
+
+/* Lets expanded hooks run before libc has set up thread-locals. */
+void dwell_arch_prepare_early_hooks(void);
+
+/* Calls `work`, which may use libc, and restores every register that a hook's caller relies on. */
+void dwell_arch_call_preserving(void (*work)(void));
+
+/* If `code` is a linkage-table stub, where it leads; else `code`. It must be readable. */
+uintptr_t dwell_arch_follow_stub(uintptr_t code);
+
+/* The target of the direct call that returns to `return_address`; else zero or a meaningless
+ * address. */
+uintptr_t dwell_arch_call_target(uintptr_t return_address);
+
+#endif
