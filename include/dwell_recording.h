@@ -6,7 +6,8 @@
  * one kind. The runtime works in the mapped file itself, so the file is valid at every instant:
  * the field marked "commit" is written last, and a record where it is zero does not exist yet.
  *
- * Integers are little-endian and times are nanoseconds. A reference is the address that its target
+ * Integers have the writer's byte order, which the version shows; only a trace is always
+ * little-endian. Times are nanoseconds. A reference is the address that its target
  * had in the recorded process; each chunk states its own address, which lets a reader follow it.
  * Fields marked "private" mean nothing to a reader. */
 #ifndef DWELL_RECORDING_H

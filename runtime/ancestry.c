@@ -4,11 +4,11 @@
 #include "extents.h"
 #include "modules.h"
 #include "stack.h"
+#include "unwind.h"
 
 enum {
     WORD = sizeof(uintptr_t),
     FRAMES_CHECKED = 16,
-    MOST_DEAD_FRAMES = 64,
     MOST_WORDS_SEARCHED = 32,
     SMALLEST_SIGNAL_FRAME = 512,
     LARGEST_FRAME = 8 << 20,
@@ -53,39 +53,16 @@ static struct dwell_frame *skip_overwritten(struct dwell_real_stack *stack,
     return live;
 }
 
-/* The frame of the real function that `frame` is, or is inlined in. */
-static struct dwell_frame *host_of(struct dwell_frame *frame)
-{
-    while (frame->edge->flags & DWELL_EDGE_SHARES_FRAME)
-        frame = dwell_frame_below(frame);
-    return frame;
-}
-
-/* Whether every run of the function at `extent` has a frame like this one. */
-static bool stands_for(struct dwell_frame *frame, struct dwell_extent extent)
-{
-    return dwell_extent_contains(extent, (uintptr_t)frame->edge->site) &&
-           dwell_extent_contains(extent, DWELL_FUNCTION_ADDRESS(host_of(frame)->edge->function));
-}
-
 /* Frames that alloca has stepped over look intact. But a call that returns into a function was
  * made by that function, and all that it had called before is over. */
 static struct dwell_frame *skip_to_returnee(struct dwell_frame *top, const struct dwell_call *call)
 {
-    struct dwell_extent extent = {0};
-    struct dwell_frame *frame = top, *nearest = top;
-    for (int i = 0; i < MOST_DEAD_FRAMES && !dwell_frame_is_root(frame); i++) {
-        if (!extent.size)
-            extent = dwell_extents_find(frame->edge->site_module, call->return_address - 1);
-        if (stands_for(frame, extent))
-            return frame;
-        /* Without unwind tables, a frame pointer counts if the code bears it out. */
-        if (call->return_address - (uintptr_t)frame->edge->site <
-            call->return_address - (uintptr_t)nearest->edge->site)
-            nearest = frame;
-        if (!extent.size && frame == nearest &&
-            dwell_frame_position(frame) == call->caller_position &&
-            dwell_modules_contains(frame->edge->site_module, call->return_address))
+    struct dwell_frame *frame = top;
+    for (int i = 0; i < FRAMES_CHECKED && !dwell_frame_is_root(frame); i++) {
+        const struct dwell_edge *edge = frame->edge;
+        if (dwell_frame_is_named(frame, call->caller_position) ||
+            dwell_extents_are_one(edge->site_module, (uintptr_t)dwell_frame_host(frame)->edge->site,
+                                  call->return_address))
             return frame;
         frame = dwell_frame_below(frame);
     }
@@ -108,7 +85,7 @@ static bool returns_below(const struct dwell_call *call, uintptr_t limit)
  * ended its earlier call. */
 static bool shares_frame(struct dwell_frame *frame, const struct dwell_call *call)
 {
-    struct dwell_frame *host = host_of(frame);
+    struct dwell_frame *host = dwell_frame_host(frame);
     if ((frame->position & DWELL_FRAME_LEAVING) || !dwell_call_may_continue(call, host))
         return false;
     while (frame->edge->site != call->site && frame != host)
@@ -139,10 +116,9 @@ static struct dwell_caller search_by_position(struct dwell_real_stack *stack,
                                               struct dwell_frame *frame,
                                               const struct dwell_call *call, bool on_alternate)
 {
-    uintptr_t end = dwell_call_frame_end(call);
     for (; !dwell_frame_is_root(frame); frame = dwell_frame_below(frame)) {
         uintptr_t position = dwell_frame_position(frame);
-        bool is_above = position > call->position && position >= end;
+        bool is_above = position > call->position;
         if (dwell_real_stack_is_alternate(stack, position) != on_alternate) {
             if (on_alternate)
                 break;
@@ -177,12 +153,11 @@ struct dwell_caller dwell_ancestry_find_caller(struct dwell_real_stack *stack,
                                 : dwell_real_stack_check_alternate(stack, call->position);
     dwell_arch_hush_valgrind(1);
     struct dwell_caller caller = search_by_position(stack, top, call, on_alternate);
+    if (!caller.is_certain && !dwell_frame_is_root(caller.frame) &&
+        !dwell_unwind_to_caller(stack, call, &caller.frame))
+        caller.frame = skip_to_returnee(skip_overwritten(stack, caller.frame), call);
     caller.by_signal =
         on_alternate && !dwell_real_stack_is_alternate(stack, dwell_frame_position(caller.frame));
-    if (!caller.edge_flags)
-        caller.frame = skip_overwritten(stack, caller.frame);
-    if (!caller.is_certain && !caller.by_signal)
-        caller.frame = skip_to_returnee(caller.frame, call);
     dwell_arch_hush_valgrind(-1);
     return caller;
 }

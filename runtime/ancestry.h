@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT
  *
  * Tells live frames from dead ones by looking at the real stack. A frame dies unseen by longjmp,
- * by an exception, after a tail call to uninstrumented code, and always under plain -pg. */
+ * by an exception, after a tail call to uninstrumented code, and always under plain -pg.
+ * Unwind tables decide where the code has them; elsewhere it goes by return addresses. */
 #ifndef DWELL_ANCESTRY_H
 #define DWELL_ANCESTRY_H
 

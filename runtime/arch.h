@@ -5,6 +5,9 @@
  *
  * DWELL_ARCH_CLOCK             the enum dwell_clock_kind of its counter
  * DWELL_ARCH_COUNTER_IS_CHEAP  every hook may read the counter, where the kernel has no tick word
+ * DWELL_ARCH_FRAME_REGISTER    DWARF's numbers; equal where stacks are not unwound
+ * DWELL_ARCH_STACK_REGISTER
+ * DWELL_CALLER_FRAME_POINTER() that register, as the running function's caller had it
  * DWELL_ARCH_HOOK_SITE_SIZE    the bytes of a call with two arguments, and of a linkage-table stub
  * DWELL_ARCH_LARGEST_PAGE
  * DWELL_ARCH_LONGEST_PROLOGUE  the bytes from the start of a function to the end of its -pg hook
@@ -29,6 +32,12 @@
 /* The stack pointer of the running function's caller, at the call. */
 #define DWELL_CALLER_POSITION() ((uintptr_t)__builtin_dwarf_cfa() & ~(uintptr_t)DWELL_FRAME_FLAGS)
 
+/* Those that a walk of the stack needs. */
+struct dwell_registers {
+    uintptr_t address, stack, frame;
+    uintptr_t link; /* zero unless it is known to hold the return address */
+};
+
 /* Returns the kernel's result: a negated errno on failure. */
 DWELL_INLINE long dwell_arch_syscall(long number, long a, long b, long c, long d, long e, long f);
 
@@ -40,9 +49,8 @@ DWELL_INLINE void dwell_arch_increment(uint64_t *count);
 /* With 1, stops Valgrind from reporting this thread's reads of stale memory; -1 undoes that. */
 DWELL_INLINE void dwell_arch_hush_valgrind(long change);
 
-/* Zero if it is not known. */
-DWELL_INLINE uintptr_t dwell_arch_interrupted_address(const ucontext_t *context);
-DWELL_INLINE uintptr_t dwell_arch_interrupted_stack(const ucontext_t *context);
+/* All zero if they are not known. */
+DWELL_INLINE struct dwell_registers dwell_arch_interrupted(const ucontext_t *context);
 
 /* Whether a relocation of this type stores a symbol's address. */
 DWELL_INLINE bool dwell_arch_stores_address(uint64_t type);
@@ -52,10 +60,6 @@ DWELL_INLINE uintptr_t dwell_arch_context_return(const ucontext_t *context);
 
 /* A return address from the stack, without its signature. */
 DWELL_INLINE uintptr_t dwell_arch_plain_address(uintptr_t saved);
-
-/* The least size of the frame of the function that has a hook at `site`. Needed only where return
- * addresses are not saved at the top of a frame. */
-DWELL_INLINE size_t dwell_arch_frame_size(uintptr_t site);
 
 #include "processor.h"
 
@@ -70,6 +74,15 @@ void dwell_arch_call_preserving(void (*work)(void));
 
 /* If `code` is a linkage-table stub, where it leads; else `code`. It must be readable. */
 uintptr_t dwell_arch_follow_stub(uintptr_t code);
+
+/* These read the code at or before an address, which must be mapped. The second is null unless the
+ * registers are those to which a signal handler returns. */
+bool dwell_arch_follows_system_call(uintptr_t address);
+const ucontext_t *dwell_arch_signal_context(const struct dwell_registers *registers);
+
+/* Whether it is certain that no function which makes calls starts between two instructions. Needed
+ * only where compilers write no unwind tables by default. */
+bool dwell_arch_has_no_prologue(uintptr_t start, uintptr_t end);
 
 /* The target of the direct call that returns to `return_address`; else zero or a meaningless
  * address. */

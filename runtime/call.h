@@ -13,17 +13,16 @@ struct dwell_slot_key {
 /* What an entry hook knows. */
 struct dwell_call {
     enum dwell_hook_kind hook;
-    bool trusts_frame_pointer; /* instrumented callers all have one */
-    uintptr_t function;        /* the same at every entry of the function, and inside it */
-    uint64_t identity;         /* the same, as edges have it; the slow path fills it in */
-    uintptr_t site;            /* where the hook returns to */
+    uintptr_t function; /* the same at every entry of the function, and inside it */
+    uint64_t identity;  /* the same, as edges have it; the slow path fills it in */
+    uintptr_t site;     /* where the hook returns to */
     /* For -finstrument-functions, the stack pointer after the prologue; otherwise where the return
      * address lies. */
     uintptr_t position;
-    uintptr_t depth; /* of the stack pointer below that, where dwell_arch_frame_size needs it */
     uintptr_t return_address;
     struct dwell_slot_key key;
-    uintptr_t caller_position; /* by the frame pointer, for mcount; true if the caller has one */
+    uintptr_t caller_position; /* by the frame pointer, if mcount has one, and true if the caller
+                                  has too */
 };
 
 /* Who made a call. */
@@ -39,12 +38,6 @@ struct dwell_spot {
     uintptr_t position; /* on the real stack; no frame of a live call lies below it */
     uintptr_t code;     /* in the function that runs there; zero if not known */
 };
-
-/* No caller's position lies below this. */
-DWELL_INLINE uintptr_t dwell_call_frame_end(const struct dwell_call *call)
-{
-    return call->position - call->depth + dwell_arch_frame_size(call->site);
-}
 
 /* Whether a -finstrument-functions hook is near the start of its function, as an inlined one's is
  * only by chance. */

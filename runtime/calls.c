@@ -4,6 +4,7 @@
 #include "early.h"
 #include "frames.h"
 #include "guess.h"
+#include "nesting.h"
 #include "pause.h"
 #include "system.h"
 
@@ -29,24 +30,33 @@ DWELL_INLINE bool take_tick(void)
     return true;
 }
 
-DWELL_INLINE struct dwell_pass begin_unsettled(struct dwell_thread *thread)
+DWELL_INLINE struct dwell_pass open_pass(struct dwell_thread *thread, uintptr_t position)
 {
-    struct dwell_pass own = {.thread = thread}, *pass = &own;
-    if (dwell_unlikely(thread->fibers.turn & DWELL_TURN_STOLEN))
+    return (struct dwell_pass){.thread = thread,
+                               .outer_hook = dwell_nesting_begin(thread, position)};
+}
+
+DWELL_INLINE void begin_unsettled(struct dwell_pass *pass)
+{
+    if (dwell_unlikely(pass->thread->fibers.turn & DWELL_TURN_STOLEN))
         WITH_COPY_OF(pass, (dwell_fibers_give_up(&copy), true));
     /* Fast paths fail as long as a boundary is on top. */
     const struct dwell_frame *top = dwell_self.top;
     if (dwell_unlikely(top->position == DWELL_FRAME_BOUNDARY))
         dwell_self.top = top->link;
-    return own;
 }
 
-DWELL_INLINE struct dwell_pass begin(struct dwell_thread *thread)
+DWELL_INLINE void begin(struct dwell_pass *pass)
 {
-    struct dwell_pass pass = begin_unsettled(thread);
+    begin_unsettled(pass);
     if (take_tick())
-        dwell_pass_settle(&pass);
-    return pass;
+        dwell_pass_settle(pass);
+}
+
+DWELL_INLINE void end(const struct dwell_pass *pass)
+{
+    dwell_pass_end(pass);
+    dwell_nesting_end(pass->outer_hook);
 }
 
 DWELL_INLINE bool follow(struct dwell_pass *pass, uintptr_t position, uintptr_t code)
@@ -130,7 +140,7 @@ discover_edge(struct dwell_pass *pass, const struct dwell_call *call, struct dwe
     if (!(caller->edge_flags & DWELL_EDGE_TAIL) && dwell_fibers_follow_call(pass, call))
         *caller = dwell_guess_caller(call);
     struct dwell_edge *edge = find_edge(caller, call);
-    if (edge)
+    if (edge && !dwell_real_stack_is_alternate(&pass->thread->real_stack, call->position))
         return edge;
     dwell_pass_begin_overhead(pass);
     edge = search_for_edge(pass, call, caller);
@@ -138,37 +148,44 @@ discover_edge(struct dwell_pass *pass, const struct dwell_call *call, struct dwe
     return edge;
 }
 
-/* A handler whose hooks have no exits leaves its frames behind, which the hook that it interrupted
- * could not cope with. So they go on a stack of their own. Returns false if that hook is not in
- * progress after all, but was left by a jump. */
+static void push_aside(struct dwell_pass *pass, struct dwell_call *call)
+{
+    struct dwell_caller caller = {0};
+    identify(call);
+    struct dwell_edge *edge = search_for_edge(pass, call, &caller);
+    if (!edge)
+        return;
+    dwell_arch_increment(&edge->calls);
+    dwell_frames_clear_above(pass, caller.frame);
+    dwell_frames_place(pass->thread->record, edge, call->position, call->return_address);
+}
+
+/* For a call in a handler that has interrupted a hook. Returns whether it has been dealt with. */
 __attribute__((noinline)) static bool enter_aside(struct dwell_thread *thread,
                                                   struct dwell_call *call)
 {
-    enum { DEEPEST_HANDLER = 65536 };
-    if (dwell_self.entering - call->position - 1 >= DEEPEST_HANDLER &&
-        !dwell_real_stack_check_alternate(&thread->real_stack, call->position))
+    bool has_no_exit = call->hook == DWELL_HOOK_MCOUNT;
+    if (!has_no_exit && !(thread->aside_top && dwell_call_may_continue(call, thread->aside_top)))
         return false;
     uint64_t signals = dwell_signals_block();
-    struct dwell_frame *top = dwell_self.top;
     if (!thread->aside_root)
         thread->aside_top = thread->aside_root = dwell_stack_create_aside(thread->record);
     if (thread->aside_root) {
         struct dwell_pass pass = {.thread = thread, .ledger = DWELL_NESTED};
-        struct dwell_caller caller = {0};
+        struct dwell_frame *top = dwell_self.top;
         thread->aside_root->edge = dwell_frame_at(top)->edge;
         dwell_self.top = thread->aside_top;
-        identify(call);
-        struct dwell_edge *edge = search_for_edge(&pass, call, &caller);
-        if (edge) {
-            dwell_arch_increment(&edge->calls);
-            dwell_frames_clear_above(&pass, caller.frame);
-            dwell_frames_place(thread->record, edge, call->position, call->return_address);
-        }
-        thread->aside_top = dwell_self.top;
+        if (has_no_exit)
+            push_aside(&pass, call);
+        else if (dwell_call_is_in_prologue(call))
+            retract_twin(&pass, dwell_self.top);
+        thread->aside_top = dwell_frame_at(dwell_self.top);
+        while (dwell_self.top != thread->aside_top)
+            dwell_frames_pop(&pass, 0);
         dwell_self.top = top;
     }
     dwell_signals_restore(signals);
-    return true;
+    return has_no_exit;
 }
 
 DWELL_INLINE void remember(struct dwell_pass *pass, struct dwell_caller caller,
@@ -214,7 +231,7 @@ DWELL_INLINE void enter_by_search(struct dwell_pass *pass, struct dwell_call *ca
         /* The callee takes over its caller's place, as it has on the real stack. */
         dwell_frames_clear_above(pass, caller.frame);
         dwell_frames_pop(pass, call->hook == DWELL_HOOK_MCOUNT ? DWELL_EDGE_LATE_EXIT : 0);
-    } else {
+    } else if (dwell_likely(!pass->outer_hook)) {
         check_for_inlined_above(caller.frame);
         dwell_frames_pop_above(pass, caller.frame, DWELL_EDGE_LATE_EXIT);
     }
@@ -228,13 +245,12 @@ DWELL_HOOK_CODE void dwell_calls_enter(struct dwell_call *call)
         dwell_early_enter(call);
         return;
     }
-    bool has_no_exit = call->hook == DWELL_HOOK_MCOUNT;
-    if ((has_no_exit && dwell_tree_is_twin(call->site)) ||
-        (dwell_unlikely(dwell_self.entering) && enter_aside(thread, call)))
+    if (call->hook == DWELL_HOOK_MCOUNT && dwell_tree_is_twin(call->site))
         return;
-    dwell_self.entering = has_no_exit ? call->position : 0;
-    dwell_barrier();
-    struct dwell_pass pass = begin(thread);
+    struct dwell_pass pass = open_pass(thread, call->position);
+    if (dwell_unlikely(pass.outer_hook) && enter_aside(thread, call))
+        return;
+    begin(&pass);
     struct dwell_edge *edge = dwell_slots_find_traced(dwell_self.top, call);
     if (edge) {
         dwell_arch_increment(&edge->calls);
@@ -242,9 +258,7 @@ DWELL_HOOK_CODE void dwell_calls_enter(struct dwell_call *call)
     } else {
         enter_by_search(&pass, call);
     }
-    dwell_pass_end(&pass);
-    dwell_barrier();
-    dwell_self.entering = 0;
+    end(&pass);
 }
 
 /* An exit that matches no frame is ignored: its call began before recording did. */
@@ -262,7 +276,7 @@ DWELL_INLINE void leave(struct dwell_pass *pass, struct dwell_frame *frame, uint
                 dwell_self.tick = DWELL_NO_TICK;
         }
     }
-    dwell_pass_end(pass);
+    end(pass);
 }
 
 DWELL_INLINE struct dwell_frame *frame_at(const struct dwell_thread *thread, uintptr_t position)
@@ -283,7 +297,8 @@ DWELL_HOOK_CODE void dwell_calls_return(uintptr_t position, uintptr_t tail_targe
             dwell_early_leave(*(const uintptr_t *)position);
         return;
     }
-    struct dwell_pass pass = begin(thread);
+    struct dwell_pass pass = open_pass(thread, position);
+    begin(&pass);
     struct dwell_frame *frame = frame_at(thread, position);
     if (dwell_unlikely(!frame) && follow(&pass, position, *(const uintptr_t *)position))
         frame = frame_at(thread, position);
@@ -313,7 +328,7 @@ DWELL_INLINE struct dwell_frame *exited_frame(uintptr_t function, uintptr_t retu
         if (is_call_of(frame, function, return_address) && (is_gone || at + SLACK >= position) &&
             !(found && dwell_frame_position(found) == at))
             found = frame;
-    for (; !found && !dwell_frame_is_root(frame); frame = dwell_frame_below(frame))
+    for (; !found && !is_gone && !dwell_frame_is_root(frame); frame = dwell_frame_below(frame))
         if (is_call_of(frame, function, return_address))
             found = frame;
     return found;
@@ -327,7 +342,8 @@ DWELL_HOOK_CODE void dwell_calls_exit(uintptr_t function, uintptr_t return_addre
         dwell_early_leave(return_address);
         return;
     }
-    struct dwell_pass pass = begin(thread);
+    struct dwell_pass pass = open_pass(thread, spot.position);
+    begin(&pass);
     bool is_gone = spot.code == return_address;
     struct dwell_frame *frame = dwell_self.top;
     if (dwell_unlikely(!dwell_frame_exits_at(frame, spot.position, is_gone) ||
@@ -347,7 +363,8 @@ DWELL_HOOK_CODE void dwell_calls_poll(uintptr_t position, uintptr_t return_addre
             dwell_thread_detach();
         return;
     }
-    struct dwell_pass pass = begin_unsettled(thread);
+    struct dwell_pass pass = open_pass(thread, position);
+    begin_unsettled(&pass);
     follow(&pass, position, return_address);
     struct dwell_frame *top = dwell_frame_at(dwell_self.top), *live = top;
     const struct dwell_frame *callee = NULL;
@@ -363,16 +380,22 @@ DWELL_HOOK_CODE void dwell_calls_poll(uintptr_t position, uintptr_t return_addre
         dwell_pass_settle_on(&pass, just_ended ? top : live, thread->ledger.long_interval_ns);
     thread->record->awaited = DWELL_WAIT_NONE;
     dwell_frames_pop_above(&pass, live, just_ended ? 0 : DWELL_EDGE_LATE_EXIT);
-    dwell_pass_end(&pass);
+    end(&pass);
 }
 
 DWELL_HOOK_CODE struct dwell_frame *dwell_calls_running(struct dwell_thread *thread,
                                                         struct dwell_spot spot)
 {
-    struct dwell_pass pass = begin_unsettled(thread);
+    struct dwell_pass pass = open_pass(thread, spot.position);
+    begin_unsettled(&pass);
     follow(&pass, spot.position, spot.code);
-    dwell_pass_end(&pass);
-    return dwell_ancestry_find_running(&thread->real_stack, dwell_self.top, spot.position);
+    end(&pass);
+    struct dwell_frame *frame =
+        dwell_ancestry_find_running(&thread->real_stack, dwell_self.top, spot.position);
+    /* One that is just there has either jumped here or returned. */
+    bool has_returned = dwell_frame_position(frame) == spot.position && spot.code &&
+                        frame->return_address != spot.code;
+    return has_returned ? dwell_frame_below(frame) : frame;
 }
 
 void dwell_calls_inherit(struct dwell_pass *pass, const struct dwell_frame *frame)
@@ -393,14 +416,16 @@ void dwell_calls_inherit(struct dwell_pass *pass, const struct dwell_frame *fram
 
 void dwell_calls_abandon_above(struct dwell_thread *thread, const struct dwell_frame *frame)
 {
-    struct dwell_pass pass = begin(thread);
+    struct dwell_pass pass = open_pass(thread, DWELL_CALLER_POSITION());
+    begin(&pass);
     dwell_frames_clear_above(&pass, frame);
-    dwell_pass_end(&pass);
+    end(&pass);
 }
 
 void dwell_calls_settle(struct dwell_thread *thread)
 {
-    struct dwell_pass pass = begin(thread);
+    struct dwell_pass pass = open_pass(thread, DWELL_CALLER_POSITION());
+    begin(&pass);
     dwell_pass_settle(&pass);
-    dwell_pass_end(&pass);
+    end(&pass);
 }

@@ -8,6 +8,12 @@
 /* For code that runs while its thread is not marked busy: the sampler knows it by its section. */
 #define DWELL_HOOK_CODE __attribute__((section("dwell_hooks")))
 
+extern const char __start_dwell_hooks[] __attribute__((visibility("hidden")));
+extern const char __stop_dwell_hooks[] __attribute__((visibility("hidden")));
+
+#define dwell_is_hook(address) \
+    ((address) >= (uintptr_t)__start_dwell_hooks && (address) < (uintptr_t)__stop_dwell_hooks)
+
 #define dwell_likely(condition) __builtin_expect(!!(condition), 1)
 #define dwell_unlikely(condition) __builtin_expect(!!(condition), 0)
 

@@ -38,16 +38,20 @@ static bool shares_frame(const struct dwell_call *open, const struct dwell_call 
            open->site != call->site && open->position >= call->position;
 }
 
+static bool is_earlier_callee(const struct dwell_call *open, const struct dwell_call *call)
+{
+    return open->position < call->caller_position && open->caller_position == call->caller_position;
+}
+
 void dwell_early_enter(const struct dwell_call *call)
 {
     if (dwell_early_is_over())
         return;
     if (call->hook == DWELL_HOOK_FENTRY)
         dwell_arch_prepare_early_hooks();
-    uintptr_t end = dwell_call_frame_end(call);
     while (current && !shares_frame(&contexts[current].call, call) &&
            (contexts[current].call.position <= call->position ||
-            contexts[current].call.position < end))
+            is_earlier_callee(&contexts[current].call, call)))
         current = contexts[current].parent;
 
     size_t index = current + 1;

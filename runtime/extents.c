@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "extents.h"
 
+#include "arch.h"
 #include "modules.h"
 
 /* .eh_frame_hdr, in the one encoding that linkers write. Offsets are from its start. */
@@ -45,8 +46,18 @@ struct dwell_extent dwell_extents_find(uint16_t module, uintptr_t address)
             low += count / 2;
     const struct description *description =
         (const struct description *)displaced(table, table->rows[low].description);
-    struct dwell_extent extent = {displaced(table, table->rows[low].function), description->size};
+    struct dwell_extent extent = {displaced(table, table->rows[low].function), description->size,
+                                  &description->length};
     bool is_found = displaced(&description->start, description->start) == extent.start &&
                     dwell_extent_contains(extent, address);
     return is_found ? extent : (struct dwell_extent){0};
+}
+
+bool dwell_extents_are_one(uint16_t module, uintptr_t site, uintptr_t code)
+{
+    if (!dwell_modules_contains(module, code))
+        return false;
+    struct dwell_extent extent = dwell_extents_find(module, site);
+    return extent.size ? dwell_extent_contains(extent, code)
+                       : dwell_arch_has_no_prologue(site, code);
 }

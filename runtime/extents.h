@@ -11,10 +11,14 @@
 struct dwell_extent {
     uintptr_t start;
     uintptr_t size;
+    const uint32_t *description; /* its entry in .eh_frame */
 };
 
 /* The function of a loaded module that has code at `address`; empty if that is not known. */
 struct dwell_extent dwell_extents_find(uint16_t module, uintptr_t address);
+
+/* Whether `code` is known to be in the function whose entry hook is at `site`. */
+bool dwell_extents_are_one(uint16_t module, uintptr_t site, uintptr_t code);
 
 DWELL_INLINE bool dwell_extent_contains(struct dwell_extent extent, uintptr_t address)
 {

@@ -45,7 +45,7 @@ DWELL_INLINE bool dwell_fast_replace(struct dwell_slot_key key, uintptr_t positi
             return false;
     struct dwell_edge *edge = dwell_slots_find(caller, key, position);
     if (dwell_unlikely(!edge ||
-                       (caller_position && dwell_frame_position(caller) != caller_position)))
+                       (caller_position && !dwell_frame_is_named(caller, caller_position))))
         return false;
     /* Another function in the same place may have made a tail call. */
     if (caller == top ? top[1].position
@@ -64,13 +64,13 @@ DWELL_INLINE bool dwell_fast_enter_only(struct dwell_slot_key key, uintptr_t pos
                                         const uintptr_t *return_address, uintptr_t floor,
                                         uintptr_t caller_position)
 {
-    if (!dwell_fast_is_open() || dwell_unlikely(dwell_self.entering))
+    if (!dwell_fast_is_open() || dwell_unlikely(dwell_self.hook_position))
         return false;
-    dwell_self.entering = position;
+    dwell_self.hook_position = position;
     dwell_barrier();
     bool is_done = dwell_fast_replace(key, position, return_address, floor, caller_position);
     dwell_barrier();
-    dwell_self.entering = 0;
+    dwell_self.hook_position = 0;
     return is_done;
 }
 

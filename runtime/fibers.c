@@ -19,7 +19,7 @@ enum {
 };
 
 /* Why a spot may be on the stack of some frames, from the weakest reason up. */
-enum reason { NO_REASON, SAME_REGION, SAME_FUNCTION, NEARNESS };
+enum reason { NO_REASON, SAME_REGION, SAME_FUNCTION, NEARNESS, BOTH };
 
 struct fit {
     enum reason reason;
@@ -64,12 +64,13 @@ static enum reason find_reason(const struct search *search, const struct fit *fi
 {
     struct dwell_real_stack *stack = &search->thread->real_stack;
     const struct dwell_edge *edge = fit->frame->edge;
+    uintptr_t code = search->spot.code;
+    if (fit->gap < LARGEST_FRAME &&
+        ((!fit->gap && fit->frame->return_address == code) ||
+         dwell_extents_are_one(edge->site_module, (uintptr_t)edge->site, code)))
+        return fit->gap < NEAR ? BOTH : SAME_FUNCTION;
     if (fit->gap < NEAR)
         return NEARNESS;
-    if (fit->gap < LARGEST_FRAME &&
-        dwell_extent_contains(dwell_extents_find(edge->site_module, search->spot.code),
-                              (uintptr_t)edge->site))
-        return SAME_FUNCTION;
     /* A program that makes one fiber with makecontext makes them all so, and they are known. */
     bool is_same = dwell_real_stack_is_own(stack, search->spot.position)
                        ? is_native(stack, outermost)
@@ -140,7 +141,7 @@ static bool consider_parked(struct dwell_parked *parked, void *data)
     search->best = fit;
     search->parked = parked;
     search->victim = NULL;
-    return fit.reason == NEARNESS;
+    return fit.reason >= NEARNESS;
 }
 
 static void search_parked(struct search *search)

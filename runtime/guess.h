@@ -51,7 +51,7 @@ DWELL_INLINE struct dwell_frame *dwell_guess_by_frame_pointer(struct dwell_frame
     for (int i = 0; i < MOST_DEAD_FRAMES && frame->edge->hook == DWELL_HOOK_MCOUNT; i++) {
         if (dwell_frame_position(frame) > caller_position)
             break;
-        if (dwell_frame_position(frame) == caller_position) {
+        if (dwell_frame_is_named(frame, caller_position)) {
             *callee = above;
             return frame;
         }
@@ -70,14 +70,13 @@ DWELL_INLINE struct dwell_caller dwell_guess_caller(const struct dwell_call *cal
         frame = dwell_frame_below(frame);
     }
     struct dwell_frame *named =
-        call->trusts_frame_pointer
-            ? dwell_guess_by_frame_pointer(frame, call->caller_position, &callee)
-            : NULL;
+        call->caller_position ? dwell_guess_by_frame_pointer(frame, call->caller_position, &callee)
+                              : NULL;
     if (callee && !may_share && (named || dwell_frame_position(callee) == call->position) &&
         dwell_guess_is_tail_call(callee, call))
         return (struct dwell_caller){
             .frame = callee, .edge_flags = DWELL_EDGE_TAIL, .is_certain = true};
-    return (struct dwell_caller){.frame = named ? named : frame, .is_certain = named};
+    return (struct dwell_caller){.frame = named ? named : frame};
 }
 
 #endif

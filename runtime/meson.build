@@ -2,16 +2,17 @@
 # type, it is optimised, uninstrumented, and calls nothing that it does not name.
 runtime_options = ['optimization=2', 'b_sanitize=none', 'b_coverage=false', 'b_lto=false']
 runtime_args = ['-D_GNU_SOURCE', '-U_FORTIFY_SOURCE', '-fno-builtin', '-fno-stack-protector', '-fno-plt']
-runtime_args += '-fno-tree-loop-distribute-patterns'
+runtime_args += ['-fno-tree-loop-distribute-patterns', '-fasynchronous-unwind-tables']
 
 runtime_sources = files(
   'ancestry.c', 'calibrate.c', 'calls.c', 'children.c', 'chosen.c', 'clock.c', 'cyg_hooks.c',
-  'descriptors.c', 'early.c', 'extents.c', 'fibers.c', 'file.c', 'fork.c', 'image.c', 'ledger.c',
+  'descriptors.c', 'early.c', 'extents.c', 'fibers.c', 'file.c', 'fork.c', 'frame_rules.c',
+  'image.c', 'ledger.c',
   'lingering.c', 'linkage.c', 'lock.c', 'mappings.c', 'memory.c', 'merged.c', 'modules.c',
   'output.c', 'parking.c', 'patterns.c', 'pause.c', 'pool.c', 'process.c', 'real_stack.c', 'run.c',
   'sampler.c', 'samples.c', 'settings.c', 'signal_stack.c', 'slots.c', 'snapshot.c', 'stack.c',
   'system.c', 'table.c', 'text.c', 'thread.c', 'timeline.c', 'trace.c', 'tree.c', 'unloading.c',
-  'warning.c',
+  'unwind.c', 'warning.c',
 )
 wrapper_sources = files('watch/forks.c', 'watch/privileges.c', 'watch/processes.c',
   'watch/threads.c', 'watch/waits.c')

@@ -164,6 +164,8 @@ static struct module examine(const struct dwell_mapping *code, const struct dwel
     if (code->inode && code->inode == head->inode)
         module.image = dwell_image_read(head);
     module.unwind_table = dwell_image_segment(&module.image, PT_GNU_EH_FRAME);
+    if (module.unwind_table && !dwell_system_is_readable((uintptr_t)module.unwind_table))
+        module.unwind_table = NULL;
     if ((module.mark = module.image.mark))
         module.first_mark_value = module.mark_value = *module.mark;
     /* The program itself is never unloaded. */

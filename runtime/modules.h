@@ -32,7 +32,7 @@ const struct dwell_module *dwell_modules_get(uint16_t id);
 /* False once the module is known to be unloaded, or about to be. */
 bool dwell_modules_contains(uint16_t id, uintptr_t address);
 
-/* Its .eh_frame_hdr, or null. The module must have hooks. */
+/* Its .eh_frame_hdr, or null. */
 const void *dwell_modules_unwind_table(uint16_t id);
 
 /* The module at `address` is about to be unloaded, but may still run. Needs the lock. */

@@ -4,7 +4,7 @@
 #include "memory.h"
 #include "stack.h"
 
-enum { GRANULE = 32768, POOLS = 16384 };
+enum { GRANULE = 32768, POOLS = 16384, SAME_PLACE = 1024 };
 
 /* By the granule of the outermost frame. */
 static struct dwell_pool pools[POOLS];
@@ -31,12 +31,15 @@ static void widen(uintptr_t width)
 }
 
 /* A fiber that was given up leaves its frames here, until another one starts in their place. */
-static struct dwell_parked *obtain(uintptr_t outermost)
+static struct dwell_parked *obtain(const struct dwell_frame *first)
 {
+    uintptr_t outermost = dwell_frame_position(first);
     struct dwell_pool *pool = pool_at(outermost);
     struct dwell_parked *parked = dwell_pool_first(pool);
     for (; parked; parked = (struct dwell_parked *)parked->pooled.next)
-        if (parked->outermost == outermost && dwell_parking_claim(parked))
+        if (parked->outermost - outermost + SAME_PLACE < 2 * SAME_PLACE && parked->is_suspended &&
+            parked->snapshot.places[1].return_address == first->return_address &&
+            parked->outermost / GRANULE == outermost / GRANULE && dwell_parking_claim(parked))
             return parked;
     if (!(parked = dwell_pool_take(pool)) && (parked = dwell_memory_take(sizeof *parked)))
         dwell_pool_add(pool, &parked->pooled);
@@ -46,9 +49,10 @@ static struct dwell_parked *obtain(uintptr_t outermost)
 struct dwell_parked *dwell_parking_fill(const struct dwell_thread *thread, struct dwell_frame *top)
 {
     enum { LARGEST_WIDTH = 1 << 28 };
-    uintptr_t outermost = dwell_frame_position(dwell_stack_outermost(thread->record));
+    const struct dwell_frame *first = dwell_stack_outermost(thread->record);
+    uintptr_t outermost = dwell_frame_position(first);
     uintptr_t width = outermost - dwell_frame_position(dwell_frame_at(top));
-    struct dwell_parked *parked = obtain(outermost);
+    struct dwell_parked *parked = obtain(first);
     if (!parked)
         return NULL;
     parked->outermost = outermost;

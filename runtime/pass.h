@@ -8,6 +8,7 @@
 struct dwell_pass {
     struct dwell_thread *thread;
     enum { DWELL_UNSETTLED, DWELL_HOLDING, DWELL_NESTED } ledger;
+    uintptr_t outer_hook; /* see nesting.h */
 };
 
 /* Charges the time since the last charge; any waiting goes to `frame`. An interval of

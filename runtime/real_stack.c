@@ -45,14 +45,25 @@ bool dwell_real_stack_is_own(struct dwell_real_stack *stack, uintptr_t address)
                             : reaches(stack, address, LARGEST_STACK / 64);
 }
 
+bool dwell_real_stack_read(struct dwell_real_stack *stack, uintptr_t address, uintptr_t *value)
+{
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    if (here < stack->readable_from && stack->top - here <= stack->main_size)
+        stack->readable_from = here / PAGE * PAGE;
+    if (address % sizeof *value || (address / PAGE != here / PAGE &&
+                                    !reaches(stack, address, (uintptr_t)MOST_PAGES_PROBED * PAGE) &&
+                                    !dwell_system_is_readable(address)))
+        return false;
+    *value = *(const uintptr_t *)address;
+    return true;
+}
+
 bool dwell_real_stack_holds(struct dwell_real_stack *stack, uintptr_t address,
                             uintptr_t return_address)
 {
-    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-    bool is_readable = address / PAGE == here / PAGE ||
-                       reaches(stack, address, (uintptr_t)MOST_PAGES_PROBED * PAGE) ||
-                       dwell_system_is_readable(address);
-    return is_readable && dwell_arch_plain_address(*(const uintptr_t *)address) == return_address;
+    uintptr_t saved;
+    return dwell_real_stack_read(stack, address, &saved) &&
+           dwell_arch_plain_address(saved) == return_address;
 }
 
 bool dwell_real_stack_check_alternate(struct dwell_real_stack *stack, uintptr_t position)

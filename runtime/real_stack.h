@@ -21,7 +21,8 @@ void dwell_real_stack_init(struct dwell_real_stack *stack, bool is_main);
 
 bool dwell_real_stack_is_own(struct dwell_real_stack *stack, uintptr_t address);
 
-/* Whether a return address is at `address`, which need not be mapped. */
+/* For these, `address` need not be mapped. */
+bool dwell_real_stack_read(struct dwell_real_stack *stack, uintptr_t address, uintptr_t *value);
 bool dwell_real_stack_holds(struct dwell_real_stack *stack, uintptr_t address,
                             uintptr_t return_address);
 

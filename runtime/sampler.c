@@ -38,21 +38,19 @@ struct action {
     kernel_mask mask;
 };
 
-extern const char __start_dwell_hooks[] __attribute__((visibility("hidden")));
-extern const char __stop_dwell_hooks[] __attribute__((visibility("hidden")));
-
 static struct action displaced;
 static bool is_installed;
-
-static bool is_hook(uintptr_t address)
-{
-    return address >= (uintptr_t)__start_dwell_hooks && address < (uintptr_t)__stop_dwell_hooks;
-}
 
 static bool has_code(uint16_t module, uintptr_t address)
 {
     return dwell_modules_contains(module, address) &&
            dwell_modules_contains(module, address + DWELL_ARCH_HOOK_SITE_SIZE);
+}
+
+static bool leads_to_hook(uintptr_t stub)
+{
+    uintptr_t target = dwell_arch_follow_stub(stub);
+    return dwell_is_hook(target);
 }
 
 /* Whether the code is a call of a hook, the setting of its arguments, or where it returns to. */
@@ -61,8 +59,7 @@ static bool is_hook_site(uint16_t module, uintptr_t address, enum dwell_hook_kin
     uintptr_t last = address + (hook == DWELL_HOOK_CYG ? DWELL_ARCH_HOOK_SITE_SIZE : 0);
     for (uintptr_t end = address; end <= last; end++) {
         uintptr_t target = dwell_arch_call_target(end);
-        if (is_hook(target) ||
-            (has_code(module, target) && is_hook(dwell_arch_follow_stub(target))))
+        if (dwell_is_hook(target) || (has_code(module, target) && leads_to_hook(target)))
             return true;
     }
     return false;
@@ -71,13 +68,13 @@ static bool is_hook_site(uint16_t module, uintptr_t address, enum dwell_hook_kin
 /* A stub of the linkage table counts as the function that it leads to. Zero is the runtime. */
 static uintptr_t address_to_record(uintptr_t address, enum dwell_hook_kind hook)
 {
-    if (is_hook(address))
+    if (dwell_is_hook(address))
         return 0;
     uint16_t module = dwell_modules_identify(address);
     if (!has_code(module, address) || !dwell_system_is_readable(address))
         return address;
     uintptr_t target = dwell_arch_follow_stub(address);
-    return is_hook(target) || is_hook_site(module, address, hook) ? 0 : target;
+    return dwell_is_hook(target) || is_hook_site(module, address, hook) ? 0 : target;
 }
 
 /* The CPU time that a sample stands for: more than a tick after a long system call. */
@@ -98,7 +95,7 @@ static bool is_abandoned(struct dwell_thread *thread)
     return sampler->held_samples >= MOST_HELD_SAMPLES;
 }
 
-static void take_sample(struct dwell_thread *thread, const ucontext_t *context)
+static void take_sample(struct dwell_thread *thread, struct dwell_spot spot)
 {
     struct dwell_ledger *ledger = &thread->ledger;
     if (dwell_is_paused() || (ledger->holder && !is_abandoned(thread))) {
@@ -109,8 +106,7 @@ static void take_sample(struct dwell_thread *thread, const ucontext_t *context)
         return;
     }
     dwell_ledger_close(ledger);
-    uintptr_t address = dwell_arch_interrupted_address(context);
-    struct dwell_spot spot = {dwell_arch_interrupted_stack(context), address};
+    uintptr_t address = spot.code;
     /* A fiber that has run no hook since it was resumed gets a frame for the moment. */
     struct dwell_frame guest[] = {
         {.position = DWELL_ROOT_POSITION, .slots = dwell_no_slots, .edge = thread->record->root},
@@ -143,8 +139,9 @@ static void on_signal(int number, siginfo_t *info, void *context)
         return;
     }
     struct dwell_thread *thread = dwell_thread_existing();
-    if (thread && dwell_arch_interrupted_address(context))
-        take_sample(thread, context);
+    struct dwell_registers registers = dwell_arch_interrupted(context);
+    if (thread && registers.address)
+        take_sample(thread, (struct dwell_spot){registers.stack, registers.address});
 }
 
 void dwell_sampler_install(void)

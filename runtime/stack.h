@@ -74,6 +74,22 @@ DWELL_INLINE struct dwell_frame *dwell_frame_below(struct dwell_frame *frame)
     return dwell_frame_at(frame - 1);
 }
 
+/* The frame of the real function that `frame` is, or is inlined in. */
+DWELL_INLINE struct dwell_frame *dwell_frame_host(struct dwell_frame *frame)
+{
+    while (!dwell_frame_is_root(frame) && (frame->edge->flags & DWELL_EDGE_SHARES_FRAME))
+        frame = dwell_frame_below(frame);
+    return frame;
+}
+
+/* Whether the frame pointer of a call's caller leads to this frame, and not to one without hooks
+ * that has taken its place. */
+DWELL_INLINE bool dwell_frame_is_named(const struct dwell_frame *frame, uintptr_t caller_position)
+{
+    return dwell_frame_position(frame) == caller_position && !dwell_frame_is_root(frame) &&
+           dwell_arch_plain_address(*(const uintptr_t *)caller_position) == frame->return_address;
+}
+
 /* The place that the next push takes; null without memory. */
 DWELL_INLINE struct dwell_frame *dwell_stack_next_place(struct dwell_thread_record *record)
 {

@@ -34,7 +34,7 @@ static void read_name(struct dwell_thread_record *record)
 void dwell_thread_detach(void)
 {
     dwell_self.generation = 0;
-    dwell_self.entering = 0;
+    dwell_self.hook_position = 0;
     dwell_self.top = &dwell_no_frame;
     dwell_self.tick = DWELL_NO_TICK;
 }

@@ -29,8 +29,7 @@ struct dwell_thread {
     struct dwell_chunk *child_chunk;
     struct dwell_chunk *sample_chunk;
     struct dwell_chunk *edge_chunk;
-    struct dwell_frame *aside_root,
-        *aside_top; /* of the stack for handlers that interrupt a hook with no exit */
+    struct dwell_frame *aside_root, *aside_top; /* see nesting.h */
     struct dwell_snapshot at_fork;
     const struct dwell_child *forked_as; /* for the child of the latest fork */
     uint32_t merged_walks;
@@ -42,8 +41,7 @@ struct dwell_self {
     struct dwell_frame *top;
     uint64_t tick;                      /* the tick word as last seen */
     const volatile uint64_t *tick_word; /* for expanded hooks; never null */
-    /* The position of the call that a hook with no exit is entering just now; or zero. */
-    uintptr_t entering;
+    uintptr_t hook_position;            /* see nesting.h */
     struct dwell_table edges;
     struct dwell_thread *thread;
     uint32_t generation; /* of the process that `thread` belongs to */

@@ -51,11 +51,11 @@ void dwell_trace_add_long(struct dwell_trace *trace, struct dwell_thread_record 
     if (trace->next >= trace->end && !start_chunk(trace, thread))
         return;
     struct dwell_long_call *call = (struct dwell_long_call *)trace->next;
-    call->number = number;
-    call->end_ns = end_ns;
-    call->duration_ns = duration_ns;
+    call->number = htole32(number);
+    call->end_ns = htole64(end_ns);
+    call->duration_ns = htole64(duration_ns);
     dwell_barrier();
-    call->mark = DWELL_TRACE_LONG_MARK;
+    call->mark = htole32(DWELL_TRACE_LONG_MARK);
     trace->next += sizeof *call;
     trace->last_ns = end_ns;
 }

@@ -3,6 +3,7 @@
 #ifndef DWELL_TRACE_H
 #define DWELL_TRACE_H
 
+#include <endian.h>
 #include <stddef.h>
 
 #include "compiler.h"
@@ -37,8 +38,8 @@ DWELL_INLINE void dwell_trace_add(struct dwell_trace *trace, struct dwell_thread
         dwell_trace_add_long(trace, thread, edge->number, end_ns, end_ns > start_ns ? duration : 0);
         return;
     }
-    *(unaligned *)trace->next = number | (advance | duration << DWELL_TRACE_ADVANCE_BITS)
-                                             << DWELL_TRACE_NUMBER_BITS;
+    *(unaligned *)trace->next = htole64(number | (advance | duration << DWELL_TRACE_ADVANCE_BITS)
+                                                     << DWELL_TRACE_NUMBER_BITS);
     trace->next += DWELL_TRACE_SHORT_SIZE;
     trace->last_ns = end_ns;
 }

@@ -82,7 +82,7 @@ class Workshop:
             env={**inherited, **(env or {})},
             capture_output=True,
             encoding="utf-8",
-            timeout=300,
+            timeout=40,
             **options,
         )
         assert result.returncode == status, result.stderr

@@ -237,7 +237,7 @@ def test_compile_fits_every_step_of_a_build(shop, compiler):
 def test_compile_refuses_what_it_cannot_do(shop):
     assert "no compiler" in shop.refusal("compile", "absent-cc", "x.c")
     assert "neither GCC nor Clang" in shop.refusal("compile", "true", "x.c")
-    assert "64-bit" in shop.refusal("compile", "gcc", "-m32", "x.c")
+    assert "32-bit x86" in shop.refusal("compile", "gcc", "-m32", "x.c")
 
 
 def test_an_installation_works_from_a_path_with_a_space(shop):

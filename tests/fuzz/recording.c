@@ -70,7 +70,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     write_run(data, size);
     g_autoptr(GError) error = NULL;
     g_autoptr(RecordedRun) run = runs_find("run", &error);
-    const struct import_options options = {.search = (const char *[]){NULL}};
+    const struct import_options options = {.skips_timeline = false};
     g_autoptr(Profile) profile = run ? import_run(run, &options, &error) : NULL;
     g_assert_true(!profile != !error);
     if (!profile)

@@ -37,13 +37,14 @@ UNSEEN void set_stepping(long is_on)
 #else
 
 /* Other processors cannot step themselves, so a timer interrupts them as often as it can. */
-enum { SIGNAL = SIGALRM, STEPPED_ROUNDS = 2000 };
+enum { SIGNAL = SIGALRM, STEPPED_ROUNDS = 300 };
 
-static volatile long is_stepping;
+/* The delay grows until a round gets done. */
+static volatile long is_stepping, delay_us;
 
 UNSEEN void set_timer(void)
 {
-    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 10 + traps % 20}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = delay_us += 7}, NULL);
 }
 
 UNSEEN void avoid_blocked_traps(ucontext_t *context)
@@ -54,6 +55,7 @@ UNSEEN void avoid_blocked_traps(ucontext_t *context)
 
 UNSEEN void set_stepping(long is_on)
 {
+    delay_us = traps % 20;
     if (is_on && !is_stepping++)
         set_timer();
 }

@@ -29,18 +29,18 @@ static void draw(struct progress *progress, const char *stage, size_t done, size
 }
 
 static Profile *import_and_write(const RecordedRun *run, const char *path,
-                                 const char *const *search, struct progress *progress,
+                                 struct whereabouts whereabouts, struct progress *progress,
                                  GError **error)
 {
-    g_autoptr(Profile) profile =
-        import_run(run, &(struct import_options){.search = search, .progress = progress}, error);
+    g_autoptr(Profile) profile = import_run(
+        run, &(struct import_options){.whereabouts = whereabouts, .progress = progress}, error);
     if (!profile)
         return NULL;
     totals_compute(profile);
     return store_write(path, profile, progress, error) ? g_steal_pointer(&profile) : NULL;
 }
 
-Profile *database_import(const RecordedRun *run, const char *path, char *const *search,
+Profile *database_import(const RecordedRun *run, const char *path, const struct whereabouts *given,
                          GError **error)
 {
     if (!store_check_destination(path, error))
@@ -48,14 +48,17 @@ Profile *database_import(const RecordedRun *run, const char *path, char *const *
     /* A project that has been moved has its binaries here, or beside its dwell.out. */
     g_autofree char *beside = g_build_filename(run->folder, "..", "..", NULL);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (; search && *search; search++)
+    struct whereabouts whereabouts = given ? *given : (struct whereabouts){0};
+    for (char **search = whereabouts.search; search && *search; search++)
         g_strv_builder_add(builder, *search);
     g_strv_builder_add(builder, ".");
     g_strv_builder_add(builder, beside);
     g_auto(GStrv) folders = g_strv_builder_end(builder);
 
+    whereabouts.search = folders;
+
     struct meter meter = {.progress.show = draw, .next_us = g_get_monotonic_time() + QUIET_US};
-    Profile *profile = import_and_write(run, path, (const char *const *)folders,
+    Profile *profile = import_and_write(run, path, whereabouts,
                                         isatty(STDERR_FILENO) ? &meter.progress : NULL, error);
     if (meter.is_drawn)
         fputs("\r\033[K", stderr);

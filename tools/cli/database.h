@@ -3,14 +3,14 @@
 #define CLI_DATABASE_H
 
 #include "import/capture/runs.h"
+#include "import/locate.h"
 #include "store/profile.h"
 
 #define DEFAULT_DATABASE "dwell.db"
 
-/* Imports a run and writes it to `path`. `search` lists more folders to look for binaries in; it
- * may be null. */
-Profile *database_import(const RecordedRun *run, const char *path, char *const *search,
-                         GError **error);
+/* Imports a run and writes it to `path`. `whereabouts` may be null. */
+Profile *database_import(const RecordedRun *run, const char *path,
+                         const struct whereabouts *whereabouts, GError **error);
 
 /* Imports the newest recorded run if the default database lacks it. */
 bool database_refresh(GError **error);

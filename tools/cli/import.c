@@ -1,16 +1,21 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/command.h"
 #include "cli/database.h"
 
 static char *output;
-static char **search;
+static struct whereabouts whereabouts;
 
 static const GOptionEntry entries[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write this database, not " DEFAULT_DATABASE,
      "DB"},
-    {"search", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &search, "Look here for binaries that have moved",
-     "FOLDER"},
+    {"search", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &whereabouts.search,
+     "Look here for binaries that have moved", "FOLDER"},
+    {"sysroot", 0, 0, G_OPTION_ARG_FILENAME, &whereabouts.sysroot,
+     "Look here for the files of the machine that it ran on", "FOLDER"},
+    {"map", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &whereabouts.maps,
+     "Binaries and sources under OLD are now under NEW", "OLD=NEW"},
     {0},
 };
 
@@ -29,11 +34,18 @@ static int run(const struct command *command, GStrv words)
 {
     g_auto(GStrv) paths =
         command_parse(command, words, false, (const GOptionEntry *[]){entries, NULL});
+    for (char **map = whereabouts.maps; map && *map; map++)
+        if (!strchr(*map, '='))
+            return command_misused(command, "--map takes OLD=NEW, not %s", *map);
+    if (whereabouts.sysroot && !g_file_test(whereabouts.sysroot, G_FILE_TEST_IS_DIR))
+        return command_misused(command, "--sysroot takes a folder, and %s is none",
+                               whereabouts.sysroot);
     g_autoptr(GError) error = NULL;
     g_autoptr(RecordedRun) recorded = find_run(paths, &error);
     g_autoptr(Profile) profile =
-        recorded ? database_import(recorded, output ? output : DEFAULT_DATABASE, search, &error)
-                 : NULL;
+        recorded
+            ? database_import(recorded, output ? output : DEFAULT_DATABASE, &whereabouts, &error)
+            : NULL;
     if (!profile)
         return command_fail(error);
     database_mention_older_runs(recorded);

@@ -30,7 +30,7 @@ static bool update(struct watch *watch, GError **error)
     g_autoptr(RecordedRun) run = runs_find(watch->run->folder, error);
     Profile *profile =
         run ? import_run(run,
-                         &(struct import_options){.search = (const char *[]){".", NULL},
+                         &(struct import_options){.whereabouts.search = (char *[]){".", NULL},
                                                   .skips_timeline = true},
                          error)
             : NULL;

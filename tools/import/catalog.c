@@ -2,17 +2,24 @@
 
 #include <string.h>
 
+#include "base/hash.h"
 #include "dwell_inline.h"
-#include "import/locate.h"
 #include "import/symbols/names.h"
 
 struct known_module {
     int index; /* in the profile */
     Binary *binary;
-    GError *trouble; /* why there is no binary */
+    GHashTable *by_symbol; /* struct symbol -> entry + 1 */
+    GError *trouble;       /* why there is no binary */
     bool has_hooks;
     bool is_hand_picked;
     bool is_runtime;
+};
+
+/* From a module's code up, which is where its variables are. */
+struct module_place {
+    struct range range;
+    uint32_t id;
 };
 
 struct entry {
@@ -22,35 +29,35 @@ struct entry {
 
 struct catalog {
     Profile *profile;
-    const char *const *search;
+    Locator *locator;
     const Recording *recording;
     GPtrArray *current;  /* struct known_module by the recording's ids; filled on demand */
+    GArray *places;      /* struct module_place, of the recording */
     GPtrArray *modules;  /* struct known_module by index */
     GHashTable *by_file; /* a description of the file -> struct known_module */
     GArray *entries;
-    GHashTable *by_key;    /* a description of the function -> entry + 1 */
-    GHashTable *by_symbol; /* struct symbol -> entry + 1 */
+    GHashTable *by_key; /* a description of the function -> entry + 1 */
 };
 
 static void free_module(gpointer data)
 {
     struct known_module *module = data;
-    g_clear_pointer(&module->binary, binary_close);
+    g_hash_table_unref(module->by_symbol);
     g_clear_error(&module->trouble);
     g_free(module);
 }
 
-Catalog *catalog_new(Profile *profile, const char *const *search)
+Catalog *catalog_new(Profile *profile, const struct whereabouts *whereabouts)
 {
     Catalog *catalog = g_new(Catalog, 1);
     *catalog = (Catalog){.profile = profile,
-                         .search = search,
+                         .locator = locator_new(whereabouts),
+                         .places = g_array_new(FALSE, FALSE, sizeof(struct module_place)),
                          .current = g_ptr_array_new(),
                          .modules = g_ptr_array_new_with_free_func(free_module),
-                         .by_file = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         .by_file = hash_text_table_new(),
                          .entries = g_array_new(FALSE, FALSE, sizeof(struct entry)),
-                         .by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                         .by_symbol = g_hash_table_new(NULL, NULL)};
+                         .by_key = hash_text_table_new()};
     return catalog;
 }
 
@@ -61,7 +68,8 @@ void catalog_free(Catalog *catalog)
     g_hash_table_unref(catalog->by_file);
     g_array_unref(catalog->entries);
     g_hash_table_unref(catalog->by_key);
-    g_hash_table_unref(catalog->by_symbol);
+    g_array_unref(catalog->places);
+    locator_free(catalog->locator);
     g_free(catalog);
 }
 
@@ -79,9 +87,10 @@ static struct known_module *learn_module(Catalog *catalog, const struct dwell_mo
     module->index = profile_add_module(
         profile, (struct module){profile_keep(profile, recorded->path), profile_keep(profile, name),
                                  profile_keep(profile, build_id)});
+    module->by_symbol = g_hash_table_new(NULL, NULL);
     module->is_runtime = g_str_has_prefix(name, "libdwell.so");
     if (g_path_is_absolute(recorded->path) && !module->is_runtime)
-        module->binary = locate_binary(recorded, catalog->search, &module->trouble);
+        module->binary = locate_binary(catalog->locator, recorded, &module->trouble);
     g_ptr_array_add(catalog->modules, module);
     g_hash_table_insert(catalog->by_file, g_steal_pointer(&key), module);
     return module;
@@ -105,6 +114,14 @@ void catalog_use(Catalog *catalog, const Recording *recording)
     catalog->recording = recording;
     g_ptr_array_set_size(catalog->current, 0);
     g_ptr_array_set_size(catalog->current, (int)recording->modules->len);
+    g_array_set_size(catalog->places, 0);
+    for (uint32_t id = 1; id < recording->modules->len; id++) {
+        const struct dwell_module *module = recording->modules->pdata[id];
+        if (module)
+            g_array_append_vals(catalog->places,
+                                &(struct module_place){{module->start, G_MAXUINT64}, id}, 1);
+    }
+    ranges_sort(catalog->places);
 }
 
 /* Takes over `key`. The entry is new, and has no name yet, if the key is. */
@@ -177,19 +194,20 @@ static char *key_of(const struct known_module *module, const struct symbol *symb
 static int entry_of_symbol(Catalog *catalog, const struct known_module *module,
                            const struct symbol *symbol)
 {
-    int entry = GPOINTER_TO_INT(g_hash_table_lookup(catalog->by_symbol, symbol)) - 1;
+    int entry = GPOINTER_TO_INT(g_hash_table_lookup(module->by_symbol, symbol)) - 1;
     if (entry != NONE)
         return entry;
     g_autofree char *base = names_base(symbol->name);
     struct declaration declaration = declaration_of(module, symbol);
     entry = entry_for(catalog, key_of(module, symbol, base, &declaration), module->index);
-    g_hash_table_insert(catalog->by_symbol, (gpointer)symbol, GINT_TO_POINTER(entry + 1));
+    g_hash_table_insert(module->by_symbol, (gpointer)symbol, GINT_TO_POINTER(entry + 1));
     struct function *function = function_of(catalog, entry);
     if (!function->name || (declaration.file && !function->file)) {
         g_autofree char *name = names_readable(base, declaration.fortran_name);
         function->name = profile_keep(catalog->profile, name);
         function->symbol = profile_keep(catalog->profile, base);
-        function->file = profile_keep(catalog->profile, declaration.file);
+        g_autofree char *file = locate_source(catalog->locator, declaration.file);
+        function->file = profile_keep(catalog->profile, file);
         function->line = declaration.line > 0 ? declaration.line : UNKNOWN;
     }
     g_free(declaration.file);
@@ -218,6 +236,10 @@ static struct code look_up(Catalog *catalog, uint32_t id, uint64_t address, bool
                                 ? g_strdup_printf("%s+0x%" G_GINT64_MODIFIER "x", place, address)
                                 : g_strdup_printf(*place == '[' ? "%s" : "[%s]", place);
     code.entry = entry_named(catalog, code.module, name);
+    if (is_hooked && !module)
+        profile_remark(catalog->profile,
+                       "Some functions are named by address, as the program could not tell which "
+                       "files they are in; it needs to be able to read /proc.");
     if (is_hooked && module && module->binary)
         profile_remark(catalog->profile,
                        "%s lacks symbols, so some functions are named by address; profile it "
@@ -257,20 +279,17 @@ bool catalog_is_hand_picked(const Catalog *catalog, int entry)
 
 char *catalog_variable(Catalog *catalog, uint64_t address)
 {
-    for (uint32_t id = 1; id < catalog->recording->modules->len; id++) {
-        uint64_t own = address;
-        const struct known_module *module = module_at(catalog, id, &own);
-        const struct symbol *symbol =
-            module && module->binary ? binary_variable_at(module->binary, own) : NULL;
-        if (!symbol)
-            continue;
-        g_autofree char *base = names_base(symbol->name);
-        g_autofree char *name = names_readable(base, NULL);
-        guint64 offset = own - symbol->range.start;
-        return offset ? g_strdup_printf("%s+%" G_GUINT64_FORMAT, name, offset)
-                      : g_steal_pointer(&name);
-    }
-    return g_strdup_printf("0x%" G_GINT64_MODIFIER "x", address);
+    const struct module_place *place = ranges_find(catalog->places, address);
+    uint64_t own = address;
+    const struct known_module *module = place ? module_at(catalog, place->id, &own) : NULL;
+    const struct symbol *symbol =
+        module && module->binary ? binary_variable_at(module->binary, own) : NULL;
+    if (!symbol)
+        return g_strdup_printf("0x%" G_GINT64_MODIFIER "x", address);
+    g_autofree char *base = names_base(symbol->name);
+    g_autofree char *name = names_readable(base, NULL);
+    guint64 offset = own - symbol->range.start;
+    return offset ? g_strdup_printf("%s+%" G_GUINT64_FORMAT, name, offset) : g_steal_pointer(&name);
 }
 
 int catalog_publish(Catalog *catalog, int index)

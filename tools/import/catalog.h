@@ -4,6 +4,7 @@
 #define IMPORT_CATALOG_H
 
 #include "import/capture/recording.h"
+#include "import/locate.h"
 #include "store/profile.h"
 
 typedef struct catalog Catalog;
@@ -15,8 +16,8 @@ struct code {
     bool is_part; /* entering it from its own function is no call */
 };
 
-/* `search` lists folders where binaries may have moved. Both arguments must outlive the result. */
-Catalog *catalog_new(Profile *profile, const char *const *search);
+/* Both arguments must outlive the result. */
+Catalog *catalog_new(Profile *profile, const struct whereabouts *whereabouts);
 void catalog_free(Catalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "import/processes.h"
+#include "import/remarks.h"
 #include "import/timeline.h"
 
 enum { RUN_TIMELINE_CAP = 1000000 };
@@ -90,30 +91,6 @@ static uint64_t end_of(const struct importer *importer, const struct image *imag
     return 0;
 }
 
-static void note_losses(Profile *profile, const struct dwell_header *header)
-{
-    static const struct {
-        enum dwell_loss loss;
-        const char *text;
-    } losses[] = {
-        {DWELL_LOSS_DISK,
-         "The recording could not grow, so the contexts, threads and samples that came later are "
-         "missing, with their calls and time. Set " DWELL_OUTPUT_VARIABLE
-         " to a folder with room."},
-        {DWELL_LOSS_MEMORY, "The program ran out of memory, and some calls were not recorded."},
-        {DWELL_LOSS_SAMPLES,
-         "Some threads could not get a timer, so the times of their short functions are estimates. "
-         "Raise 'ulimit -i'."},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(losses); i++)
-        if (header->losses & losses[i].loss)
-            profile_remark(profile, "%s", losses[i].text);
-    if (header->flags & DWELL_HEADER_PAUSED)
-        profile_remark(
-            profile,
-            "The program paused its recording; calls and time in the pauses are left out.");
-}
-
 static void import_threads(struct importer *importer, const Recording *recording,
                            const struct thread_setting *setting)
 {
@@ -125,6 +102,7 @@ static void import_threads(struct importer *importer, const Recording *recording
             &g_array_index(recording->threads, struct recorded_thread, i);
         g_ptr_array_add(edge_contexts, thread_import(profile, importer->catalog, thread, setting));
         processes_read_thread(importer->processes, thread, setting, edge_contexts->pdata[i]);
+        remarks_on_thread(profile, thread, setting, edge_contexts->pdata[i]);
         if (thread->creator == NONE)
             continue;
         const int *of_creator = edge_contexts->pdata[thread->creator];
@@ -168,7 +146,7 @@ static void import_image(struct importer *importer, struct image *image)
     setting.process = image->process = processes_add(
         importer->processes, &setting,
         image->replaced == NONE ? NONE : image_at(importer, image->replaced)->process);
-    int64_t killed_ns = processes_killed_ns(importer->processes, setting.process);
+    int64_t killed_ns = processes_killed_ns(importer->processes, setting.process, &setting.signal);
     if (!setting.end_ns && killed_ns != UNKNOWN)
         setting.end_ns = (uint64_t)killed_ns - (uint64_t)setting.offset_ns;
     guint first_event = profile->events->len;
@@ -177,7 +155,7 @@ static void import_image(struct importer *importer, struct image *image)
     timeline_trim(profile, first_event, header->timeline_cap);
     run->timeline_shortest_ns =
         MAX(run->timeline_shortest_ns, (int64_t)(header->shortest_event_ns & INT64_MAX));
-    note_losses(profile, header);
+    remarks_on_process(profile, header);
     run->finished &= !image->is_live;
 }
 
@@ -268,7 +246,7 @@ static bool import_images(struct importer *importer, const RecordedRun *recorded
 Profile *import_run(const RecordedRun *run, const struct import_options *options, GError **error)
 {
     g_autoptr(Profile) profile = profile_new();
-    g_autoptr(Catalog) catalog = catalog_new(profile, options->search);
+    g_autoptr(Catalog) catalog = catalog_new(profile, &options->whereabouts);
     g_autoptr(GArray) images = g_array_new(FALSE, FALSE, sizeof(struct image));
     struct importer importer = {
         .options = options, .profile = profile, .catalog = catalog, .images = images};

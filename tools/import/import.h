@@ -3,10 +3,11 @@
 
 #include "base/progress.h"
 #include "import/capture/runs.h"
+#include "import/locate.h"
 #include "store/profile.h"
 
 struct import_options {
-    const char *const *search; /* folders where binaries may have moved */
+    struct whereabouts whereabouts;
     struct progress *progress;
     bool skips_timeline;
 };

@@ -1,6 +1,7 @@
 #include "import/locate.h"
 
 #include <glib/gstdio.h>
+#include <string.h>
 
 char *locate_build_id(const struct dwell_module *module)
 {
@@ -10,51 +11,127 @@ char *locate_build_id(const struct dwell_module *module)
     return g_string_free(text, text->len == 0);
 }
 
-static bool is_same(const struct dwell_module *module, Binary *binary, const char *path)
+struct locator {
+    const struct whereabouts *whereabouts;
+    GHashTable *files; /* "device inode" -> struct file */
+};
+
+/* Many paths may lead to one. It is held open only once it has been asked for. */
+struct file {
+    GBytes *build_id;
+    bool is_binary;
+    Binary *binary;
+};
+
+static void free_file(gpointer data)
 {
-    if (module->build_id_size) {
-        g_autoptr(GBytes) recorded = g_bytes_new_static(module->build_id, module->build_id_size);
-        g_autoptr(GBytes) found = binary_build_id(binary);
-        return found && g_bytes_equal(recorded, found);
+    struct file *file = data;
+    g_clear_pointer(&file->build_id, g_bytes_unref);
+    g_clear_pointer(&file->binary, binary_close);
+    g_free(file);
+}
+
+Locator *locator_new(const struct whereabouts *whereabouts)
+{
+    Locator *locator = g_new(Locator, 1);
+    *locator =
+        (Locator){whereabouts, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_file)};
+    return locator;
+}
+
+void locator_free(Locator *locator)
+{
+    g_hash_table_unref(locator->files);
+    g_free(locator);
+}
+
+char *locate_source(const Locator *locator, const char *path)
+{
+    for (char **map = locator->whereabouts->maps; path && map && *map; map++) {
+        const char *replacement = strchr(*map, '=') + 1;
+        size_t length = (size_t)(replacement - 1 - *map);
+        while (length && (*map)[length - 1] == '/')
+            length--;
+        if (strncmp(path, *map, length) == 0 && (path[length] == '/' || !path[length])) {
+            g_autofree char *joined =
+                g_build_filename(*replacement ? replacement : ".", path + length, NULL);
+            return g_canonicalize_filename(joined, NULL);
+        }
     }
-    GStatBuf status;
-    return g_stat(path, &status) == 0 && (uint64_t)status.st_size == module->file_size &&
-           (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec ==
+    return g_strdup(path);
+}
+
+static struct file *examine(Locator *locator, const char *path, const GStatBuf *status)
+{
+    char *key = g_strdup_printf("%ju %ju", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
+    struct file *file = g_hash_table_lookup(locator->files, key);
+    if (file) {
+        g_free(key);
+        return file;
+    }
+    g_autoptr(Binary) binary = binary_open(path, NULL);
+    file = g_new(struct file, 1);
+    *file = (struct file){binary ? binary_build_id(binary) : NULL, binary, NULL};
+    g_hash_table_insert(locator->files, key, file);
+    return file;
+}
+
+static bool is_same(const struct dwell_module *module, const struct file *file,
+                    const GStatBuf *status)
+{
+    g_autoptr(GBytes) recorded = g_bytes_new_static(module->build_id, module->build_id_size);
+    if (module->build_id_size)
+        return file->build_id && g_bytes_equal(recorded, file->build_id);
+    return file->is_binary && (uint64_t)status->st_size == module->file_size &&
+           (uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec ==
                module->file_mtime_ns;
 }
 
-static Binary *open_if_same(const struct dwell_module *module, const char *path)
+static Binary *open_if_same(Locator *locator, const struct dwell_module *module, const char *path)
 {
-    g_autoptr(Binary) binary = binary_open(path);
-    return binary && is_same(module, binary, path) ? g_steal_pointer(&binary) : NULL;
+    GStatBuf status;
+    struct file *file = g_stat(path, &status) == 0 ? examine(locator, path, &status) : NULL;
+    if (!file || !is_same(module, file, &status))
+        return NULL;
+    if (!file->binary)
+        file->binary = binary_open(path, locator->whereabouts->sysroot);
+    return file->binary;
 }
 
 /* A file that has been renamed is still known by its build ID. */
-static Binary *search_folder(const struct dwell_module *module, const char *folder)
+static Binary *search_folder(Locator *locator, const struct dwell_module *module,
+                             const char *folder)
 {
     g_autofree char *name = g_path_get_basename(module->path);
     g_autofree char *likely = g_build_filename(folder, name, NULL);
-    Binary *binary = open_if_same(module, likely);
-    g_autoptr(GDir) entries = module->build_id_size ? g_dir_open(folder, 0, NULL) : NULL;
+    Binary *binary = open_if_same(locator, module, likely);
+    g_autoptr(GDir) entries = module->build_id_size && !binary ? g_dir_open(folder, 0, NULL) : NULL;
     for (const char *entry; !binary && entries && (entry = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(folder, entry, NULL);
         if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
-            binary = open_if_same(module, path);
+            binary = open_if_same(locator, module, path);
     }
     return binary;
 }
 
-Binary *locate_binary(const struct dwell_module *module, const char *const *search, GError **error)
+Binary *locate_binary(Locator *locator, const struct dwell_module *module, GError **error)
 {
-    Binary *binary = open_if_same(module, module->path);
-    for (; !binary && *search; search++)
-        binary = search_folder(module, *search);
+    const struct whereabouts *whereabouts = locator->whereabouts;
+    g_autofree char *mapped = locate_source(locator, module->path);
+    g_autofree char *path = whereabouts->sysroot && strcmp(mapped, module->path) == 0
+                                ? g_build_filename(whereabouts->sysroot, module->path, NULL)
+                                : g_strdup(mapped);
+    Binary *binary = open_if_same(locator, module, path);
+    if (!binary)
+        binary = open_if_same(locator, module, module->path);
+    for (char **folder = whereabouts->search; !binary && folder && *folder; folder++)
+        binary = search_folder(locator, module, *folder);
     if (!binary)
         error_set(error,
-                  "%s %s since the run; run it again, or give 'dwell import --search' the folder "
-                  "that has the original",
-                  module->path,
-                  g_file_test(module->path, G_FILE_TEST_EXISTS) ? "has been rebuilt"
-                                                                : "has been moved or deleted");
+                  "%s %s since the run; run it again, or tell 'dwell import' where the original "
+                  "is, with --search, --sysroot or --map",
+                  path,
+                  g_file_test(path, G_FILE_TEST_EXISTS) ? "has been rebuilt"
+                                                        : "has been moved or deleted");
     return binary;
 }

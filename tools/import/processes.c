@@ -5,6 +5,11 @@
 
 #include "base/text.h"
 
+static const char *const clock_names[DWELL_CLOCK_KINDS] = {[DWELL_CLOCK_MONOTONIC] = "monotonic",
+                                                           [DWELL_CLOCK_TSC] = "tsc",
+                                                           [DWELL_CLOCK_CNTVCT] = "cntvct",
+                                                           [DWELL_CLOCK_RDTIME] = "rdtime"};
+
 /* What is known of a process besides its row. */
 struct notes {
     bool has_recording;
@@ -226,7 +231,7 @@ int processes_add(Processes *processes, const struct thread_setting *setting, in
     notes_of(processes, index)->has_recording = true;
     struct process *process = profile_process(profile, index);
     process->command = processes_command(profile, header->command, sizeof header->command);
-    process->clock = header->clock == DWELL_CLOCK_TSC ? "tsc" : "monotonic";
+    process->clock = clock_names[header->clock < DWELL_CLOCK_KINDS ? header->clock : 0];
     if (header->exit_code)
         process->exit_code = (header->exit_code - 1) % 256;
     if (setting->end_ns)
@@ -296,16 +301,20 @@ void processes_read_thread(Processes *processes, const struct recorded_thread *r
         notes_of(processes, setting->process)->last_call = origin;
 }
 
-int64_t processes_killed_ns(const Processes *processes, int index)
+int64_t processes_killed_ns(const Processes *processes, int index, int *signal)
 {
     const struct process *process = profile_process(processes->profile, index);
-    if (process->signal != UNKNOWN)
+    if (process->signal != UNKNOWN) {
+        *signal = (int)process->signal;
         return process->end_ns;
+    }
     const GArray *reapings = reapings_of(processes, process->host, process->pid);
     for (guint i = 0; i < reapings->len; i++) {
         const struct reaping *reaping = &g_array_index(reapings, struct reaping, i);
-        if (reaping->ns >= process->start_ns)
-            return WIFSIGNALED(reaping->wait_status) ? reaping->ns : UNKNOWN;
+        if (reaping->ns < process->start_ns)
+            continue;
+        *signal = WIFSIGNALED(reaping->wait_status) ? WTERMSIG(reaping->wait_status) : 0;
+        return *signal ? reaping->ns : UNKNOWN;
     }
     return UNKNOWN;
 }

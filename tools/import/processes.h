@@ -23,8 +23,10 @@ int processes_add(Processes *processes, const struct thread_setting *setting, in
 void processes_read_thread(Processes *processes, const struct recorded_thread *recorded,
                            const struct thread_setting *setting, const int *edge_contexts);
 
-/* When the parent of a process saw it killed, on the run's clock; or UNKNOWN. */
-int64_t processes_killed_ns(const Processes *processes, int process);
+/* When the parent of a process saw it killed, on the run's clock; or UNKNOWN. In the first case it
+ * sets
+ * `*signal`. */
+int64_t processes_killed_ns(const Processes *processes, int process, int *signal);
 
 /* Hands out the statuses that parents saw. */
 void processes_finish(Processes *processes);

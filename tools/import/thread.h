@@ -7,6 +7,7 @@
 struct thread_setting {
     const struct dwell_header *header;
     int process;
+    int signal; /* that is known to have ended the process; or zero */
     bool skips_timeline;
     int64_t offset_ns; /* from the recording's clock to the run's */
     uint64_t end_ns;   /* of the process, on the recording's clock; zero if not known */

@@ -15,8 +15,9 @@ static void write_notes(const struct page *page)
     if (totals_percent(run->entry_only_calls, run->calls) >= 1)
         fputs("Note: -pg alone has no exit hook, so no call's duration was measured. Counts are "
               "exact;\n"
-              "      times are sampled, and a wait may be charged to a function that had just "
-              "returned.\n",
+              "      times are sampled. A tail call may be shown under its caller's caller, and a "
+              "call that\n"
+              "      had just returned may get a wait, or be marked unfinished.\n",
               page->out);
 }
 

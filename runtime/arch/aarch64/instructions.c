@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT
- * Decoding of calls, linkage-table stubs and prologues. */
-#include "arch.h"
+ * Decoding of calls, linkage-table stubs and system calls. */
+#include <signal.h>
 
-enum { LINK_REGISTER = 30, LONGEST_PROLOGUE = 64 };
+#include "arch.h"
 
 static uint32_t field(uint32_t word, int lowest, int count)
 {
@@ -17,66 +17,6 @@ static intptr_t signed_field(uint32_t word, int lowest, int count)
 static bool is_direct_call(uint32_t word)
 {
     return (word & 0xfc000000) == 0x94000000;
-}
-
-static bool is_call(uint32_t word)
-{
-    return is_direct_call(word) || (word & 0xfffffc1f) == 0xd63f0000;
-}
-
-/* Any unconditional branch, a breakpoint, or padding. */
-static bool ends_code(uint32_t word)
-{
-    return (word & 0x7c000000) == 0x14000000 || (word & 0xfe000000) == 0xd6000000 ||
-           (word & 0xffe0001f) == 0xd4200000 || word == 0;
-}
-
-/* stp or str, through sp. */
-static bool saves_link_register(uint32_t word)
-{
-    bool is_pair = (word & 0xfe4003e0) == 0xa80003e0, is_single = (word & 0xfec003e0) == 0xf80003e0;
-    return ((is_pair || is_single) && field(word, 0, 5) == LINK_REGISTER) ||
-           (is_pair && field(word, 10, 5) == LINK_REGISTER);
-}
-
-/* What `mov` has put in a register, within the few instructions before `code`; else zero. */
-static size_t constant_in(uint32_t number, const uint32_t *code, const uint32_t *first)
-{
-    for (int i = 0; i < 4 && --code >= first; i++)
-        if ((*code & 0xffe0001f) == (0xd2800000 | number))
-            return field(*code, 5, 16);
-    return 0;
-}
-
-static intptr_t stack_taken_by(const uint32_t *code, const uint32_t *first)
-{
-    uint32_t word = *code;
-    intptr_t immediate = (intptr_t)field(word, 10, 12) << (field(word, 22, 1) * 12);
-    if ((word & 0xff8003ff) == 0xd10003ff) /* sub sp, sp, #n */
-        return immediate;
-    if ((word & 0xff8003ff) == 0x910003ff) /* add sp, sp, #n */
-        return -immediate;
-    if ((word & 0xffe0ffff) == 0xcb2063ff) /* sub sp, sp, xn */
-        return (intptr_t)constant_in(field(word, 16, 5), code, first);
-    if ((word & 0xffc003e0) == 0xa98003e0 || (word & 0xffc003e0) == 0x6d8003e0) /* stp, [sp, #n]! */
-        return -8 * signed_field(word, 15, 7);
-    if ((word & 0xfbe00fe0) == 0xf8000fe0) /* str, [sp, #n]! */
-        return -signed_field(word, 12, 9);
-    return 0;
-}
-
-/* Goes back to the end of the function before. The page before is mapped too: ELF headers and
- * tables come before any code. */
-size_t dwell_aarch64_frame_size(uintptr_t site)
-{
-    const uint32_t *code = (const uint32_t *)site, *first = code - LONGEST_PROLOGUE;
-    intptr_t size = 0;
-    bool is_in_prologue = false;
-    while (--code >= first && !(ends_code(*code) && (is_in_prologue || !is_call(*code)))) {
-        is_in_prologue |= saves_link_register(*code);
-        size += stack_taken_by(code, first);
-    }
-    return is_in_prologue && size > 0 ? (size_t)size : 0;
 }
 
 /* adrp x16, PAGE; ldr x17, [x16, #OFFSET]; add x16, x16, #OFFSET; br x17 */
@@ -99,4 +39,24 @@ DWELL_HOOK_CODE __attribute__((flatten)) uintptr_t dwell_arch_call_target(uintpt
         return 0;
     const uint32_t *call = (const uint32_t *)return_address - 1;
     return is_direct_call(*call) ? (uintptr_t)(call + signed_field(*call, 0, 26)) : 0;
+}
+
+bool dwell_arch_follows_system_call(uintptr_t address)
+{
+    return address % 4 == 0 && ((const uint32_t *)address)[-1] == 0xd4000001;
+}
+
+/* mov x8, #SYS_rt_sigreturn; svc 0 */
+const ucontext_t *dwell_arch_signal_context(const struct dwell_registers *registers)
+{
+    bool is_return = registers->address % 4 == 0 &&
+                     *(const uint32_t *)registers->address == 0xd2801168 &&
+                     dwell_arch_follows_system_call(registers->address + 8);
+    return is_return ? (const ucontext_t *)(registers->stack + sizeof(siginfo_t)) : NULL;
+}
+
+bool dwell_arch_has_no_prologue(uintptr_t start, uintptr_t end)
+{
+    (void)start, (void)end;
+    return false;
 }

@@ -7,7 +7,7 @@
 DWELL_EXPORT DWELL_HOOK_CODE void _mcount(void)
 {
     uintptr_t site = (uintptr_t)__builtin_return_address(0);
-    const uintptr_t *record = *(const uintptr_t *const *)__builtin_frame_address(0);
+    const uintptr_t *record = (const uintptr_t *)DWELL_CALLER_FRAME_POINTER();
     uintptr_t position = (uintptr_t)&record[1], caller_position = record[0] + sizeof(uintptr_t);
     uintptr_t return_address = dwell_arch_plain_address(record[1]);
     /* GCC keeps the record at the bottom of a frame, so an earlier call's may lie above it. */
@@ -22,9 +22,8 @@ DWELL_EXPORT DWELL_HOOK_CODE void _mcount(void)
                                            .position = position,
                                            .return_address = return_address,
                                            .key = dwell_slot_key_of(site),
-                                           .depth = position - DWELL_CALLER_POSITION(),
-                                           .caller_position = caller_position,
-                                           .trusts_frame_pointer = true});
+
+                                           .caller_position = caller_position});
 }
 
 DWELL_PUBLISH_HOOK(_mcount)

@@ -7,12 +7,13 @@
 
 #define DWELL_ARCH_CLOCK DWELL_CLOCK_CNTVCT
 #define DWELL_ARCH_COUNTER_IS_CHEAP true
+#define DWELL_ARCH_FRAME_REGISTER 29
+#define DWELL_ARCH_STACK_REGISTER 31
+#define DWELL_CALLER_FRAME_POINTER() ((const uintptr_t *)__builtin_frame_address(0))[0]
 #define DWELL_ARCH_HOOK_SITE_SIZE 20
 #define DWELL_ARCH_LARGEST_PAGE 65536
 #define DWELL_ARCH_LONGEST_PROLOGUE 128
 #define DWELL_ARCH_RETURN_OVERHANG 0
-
-size_t dwell_aarch64_frame_size(uintptr_t site);
 
 DWELL_INLINE long dwell_arch_syscall(long number, long a, long b, long c, long d, long e, long f)
 {
@@ -37,14 +38,10 @@ DWELL_INLINE uint64_t dwell_arch_counter(void)
     return count;
 }
 
-DWELL_INLINE uintptr_t dwell_arch_interrupted_address(const ucontext_t *context)
+DWELL_INLINE struct dwell_registers dwell_arch_interrupted(const ucontext_t *context)
 {
-    return context->uc_mcontext.pc;
-}
-
-DWELL_INLINE uintptr_t dwell_arch_interrupted_stack(const ucontext_t *context)
-{
-    return context->uc_mcontext.sp;
+    const mcontext_t *saved = &context->uc_mcontext;
+    return (struct dwell_registers){saved->pc, saved->sp, saved->regs[29], saved->regs[30]};
 }
 
 DWELL_INLINE uintptr_t dwell_arch_context_return(const ucontext_t *context)
@@ -61,11 +58,6 @@ DWELL_INLINE bool dwell_arch_stores_address(uint64_t type)
 DWELL_INLINE uintptr_t dwell_arch_plain_address(uintptr_t saved)
 {
     return DWELL_FUNCTION_ADDRESS(saved);
-}
-
-DWELL_INLINE size_t dwell_arch_frame_size(uintptr_t site)
-{
-    return dwell_aarch64_frame_size(site);
 }
 
 #endif

@@ -1,6 +1,9 @@
 if host_machine.cpu_family() in ['alpha', 'ia64', 'mips', 'mips64', 'parisc', 'sparc', 'sparc64']
   error('the dwell runtime does not support the signals or the stack of ' + host_machine.cpu_family())
 endif
+if cc.sizeof('void *') < 8 and host_machine.endian() == 'big'
+  error('the dwell runtime does not support 32-bit big-endian processors')
+endif
 runtime_sources += files('instructions.c')
 # Wrappers here cannot pass on more arguments than they name.
 runtime_args += '-DDWELL_WATCHES_FIXED_ARGUMENTS_ONLY'

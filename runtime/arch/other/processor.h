@@ -13,6 +13,9 @@
 
 #define DWELL_ARCH_CLOCK DWELL_CLOCK_MONOTONIC
 #define DWELL_ARCH_COUNTER_IS_CHEAP false
+#define DWELL_ARCH_FRAME_REGISTER 0
+#define DWELL_ARCH_STACK_REGISTER 0
+#define DWELL_CALLER_FRAME_POINTER() 0
 #define DWELL_ARCH_HOOK_SITE_SIZE 0
 #define DWELL_ARCH_LARGEST_PAGE 65536
 #define DWELL_ARCH_LONGEST_PROLOGUE 128
@@ -42,8 +45,11 @@
 #else
 #define DWELL_FACTS(X) X(((void)context, 0), ((void)context, 0), UINT64_MAX, UINT64_MAX)
 #endif
-#define DWELL_ADDRESS_FACT(address, stack, call, data) (uintptr_t)(address)
-#define DWELL_STACK_FACT(address, stack, call, data) (uintptr_t)(stack)
+#define DWELL_REGISTER_FACTS(address, stack, call, data) \
+    (struct dwell_registers)                             \
+    {                                                    \
+        (uintptr_t)(address), (uintptr_t)(stack), 0, 0   \
+    }
 #define DWELL_RELOCATION_FACT(address, stack, call, data) (type == (call) || type == (data))
 
 DWELL_INLINE long dwell_arch_syscall(long number, long a, long b, long c, long d, long e, long f)
@@ -66,14 +72,9 @@ DWELL_INLINE uint64_t dwell_arch_counter(void)
     return 0;
 }
 
-DWELL_INLINE uintptr_t dwell_arch_interrupted_address(const ucontext_t *context)
+DWELL_INLINE struct dwell_registers dwell_arch_interrupted(const ucontext_t *context)
 {
-    return DWELL_FACTS(DWELL_ADDRESS_FACT);
-}
-
-DWELL_INLINE uintptr_t dwell_arch_interrupted_stack(const ucontext_t *context)
-{
-    return DWELL_FACTS(DWELL_STACK_FACT);
+    return DWELL_FACTS(DWELL_REGISTER_FACTS);
 }
 
 DWELL_INLINE uintptr_t dwell_arch_context_return(const ucontext_t *context)
@@ -90,12 +91,6 @@ DWELL_INLINE bool dwell_arch_stores_address(uint64_t type)
 DWELL_INLINE uintptr_t dwell_arch_plain_address(uintptr_t saved)
 {
     return saved;
-}
-
-DWELL_INLINE size_t dwell_arch_frame_size(uintptr_t site)
-{
-    (void)site;
-    return 0;
 }
 
 #endif

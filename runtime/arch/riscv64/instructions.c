@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT
- * Decoding of calls, linkage-table stubs and prologues. */
+ * Decoding of calls, linkage-table stubs, prologues and system calls. */
 #include "instructions.h"
 
-enum { RA = 1, SP = 2, S0 = 8, LONGEST_PROLOGUE = 256 };
+#include <signal.h>
+
+enum { RA = 1, LONGEST_PROLOGUE = 256, LONGEST_FUNCTION = 16384 };
 
 /* The few instructions that matter in a prologue, in their long and their compressed forms. */
 struct instruction {
@@ -15,6 +17,11 @@ DWELL_INLINE uint32_t word_at(uintptr_t address)
 {
     const uint16_t *halves = (const uint16_t *)address;
     return (*halves & 3) == 3 ? halves[0] | (uint32_t)halves[1] << 16 : *halves;
+}
+
+DWELL_INLINE uintptr_t after(uintptr_t address)
+{
+    return address + ((word_at(address) & 3) == 3 ? 4 : 2);
 }
 
 /* Moves `count` bits from position `from` to position `to`. */
@@ -72,8 +79,6 @@ DWELL_INLINE void follow(struct dwell_riscv_prologue *prologue, struct instructi
         prologue->s0_value = instruction.offset;
     else if (is_at_base && instruction.saved == RA && prologue->return_offset < 0)
         prologue->return_offset = instruction.offset;
-    else if (is_at_base && instruction.saved == S0 && prologue->s0_offset < 0)
-        prologue->s0_offset = instruction.offset;
 }
 
 /* Instructions differ in length, so each step back is a guess, which reading forward confirms. */
@@ -84,14 +89,23 @@ DWELL_HOOK_CODE bool dwell_riscv_read_prologue(uintptr_t site,
         struct instruction first = decode(word_at(start));
         if (first.kind != MOVES_SP || first.offset >= 0)
             continue;
-        *prologue = (struct dwell_riscv_prologue){-1, -1, -1, 0, true};
+        *prologue =
+            (struct dwell_riscv_prologue){.return_offset = -1, .s0_value = -1, .sp_is_known = true};
         uintptr_t next = start;
-        while ((next += (word_at(next) & 3) == 3 ? 4 : 2) < site)
+        while ((next = after(next)) < site)
             follow(prologue, decode(word_at(next)));
         if (next == site && prologue->return_offset >= 0)
             return true;
     }
     return false;
+}
+
+bool dwell_arch_has_no_prologue(uintptr_t start, uintptr_t end)
+{
+    for (; end - start - 1 < LONGEST_FUNCTION; start = after(start))
+        if (decode(word_at(start)).saved == RA)
+            return false;
+    return start == end;
 }
 
 /* auipc t3, HIGH; ld t3, LOW(t3); jalr t1, t3 */
@@ -116,4 +130,17 @@ DWELL_HOOK_CODE uintptr_t dwell_arch_call_target(uintptr_t return_address)
     if ((word & 0xfffff) == 0x80e7 && (word_at(before) & 0xfff) == 0x97) /* auipc ra; jalr ra */
         return before + (uintptr_t)(upper_immediate(word_at(before)) + immediate(word));
     return 0;
+}
+
+bool dwell_arch_follows_system_call(uintptr_t address)
+{
+    return address % 2 == 0 && word_at(address - 4) == 0x73;
+}
+
+/* li a7, SYS_rt_sigreturn; ecall */
+const ucontext_t *dwell_arch_signal_context(const struct dwell_registers *registers)
+{
+    bool is_return = registers->address % 2 == 0 && word_at(registers->address) == 0x08b00893 &&
+                     dwell_arch_follows_system_call(registers->address + 8);
+    return is_return ? (const ucontext_t *)(registers->stack + sizeof(siginfo_t)) : NULL;
 }

@@ -8,8 +8,7 @@
 /* Offsets are from the base: the stack pointer as it was when the registers were saved. */
 struct dwell_riscv_prologue {
     intptr_t return_offset;
-    intptr_t s0_offset; /* negative if s0 is not saved */
-    intptr_t s0_value;  /* negative unless s0 points into the frame */
+    intptr_t s0_value; /* negative unless s0 points into the frame */
     intptr_t sp_value;
     bool sp_is_known; /* otherwise it is lower than `sp_value` */
 };

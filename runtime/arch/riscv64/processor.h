@@ -7,6 +7,9 @@
 
 #define DWELL_ARCH_CLOCK DWELL_CLOCK_RDTIME
 #define DWELL_ARCH_COUNTER_IS_CHEAP true
+#define DWELL_ARCH_FRAME_REGISTER 8
+#define DWELL_ARCH_STACK_REGISTER 2
+#define DWELL_CALLER_FRAME_POINTER() ((const uintptr_t *)__builtin_frame_address(0))[-2]
 #define DWELL_ARCH_HOOK_SITE_SIZE 20
 #define DWELL_ARCH_LARGEST_PAGE 4096
 #define DWELL_ARCH_LONGEST_PROLOGUE 128
@@ -35,20 +38,17 @@ DWELL_INLINE uint64_t dwell_arch_counter(void)
     return count;
 }
 
-DWELL_INLINE uintptr_t dwell_arch_interrupted_address(const ucontext_t *context)
+DWELL_INLINE struct dwell_registers dwell_arch_interrupted(const ucontext_t *context)
 {
-    return context->uc_mcontext.__gregs[REG_PC];
-}
-
-DWELL_INLINE uintptr_t dwell_arch_interrupted_stack(const ucontext_t *context)
-{
-    return context->uc_mcontext.__gregs[REG_SP];
+    const unsigned long *registers = context->uc_mcontext.__gregs;
+    return (struct dwell_registers){registers[REG_PC], registers[REG_SP], registers[REG_S0],
+                                    registers[REG_RA]};
 }
 
 DWELL_INLINE uintptr_t dwell_arch_context_return(const ucontext_t *context)
 {
     /* The context starts at a call of the function. */
-    const uint16_t *call = (const uint16_t *)dwell_arch_interrupted_address(context);
+    const uint16_t *call = (const uint16_t *)dwell_arch_interrupted(context).address;
     return (uintptr_t)(call + ((*call & 3) == 3 ? 2 : 1));
 }
 
@@ -60,12 +60,6 @@ DWELL_INLINE bool dwell_arch_stores_address(uint64_t type)
 DWELL_INLINE uintptr_t dwell_arch_plain_address(uintptr_t saved)
 {
     return saved;
-}
-
-DWELL_INLINE size_t dwell_arch_frame_size(uintptr_t site)
-{
-    (void)site;
-    return 0;
 }
 
 #endif

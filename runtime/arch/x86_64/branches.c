@@ -85,3 +85,25 @@ DWELL_HOOK_CODE uintptr_t dwell_arch_call_target(uintptr_t return_address)
     const uint8_t *call = (const uint8_t *)return_address - 5;
     return *call == DWELL_X86_CALL ? return_address + dwell_x86_displacement(call + 1) : 0;
 }
+
+bool dwell_arch_follows_system_call(uintptr_t address)
+{
+    const uint8_t *next = (const uint8_t *)address;
+    return next[-2] == 0x0f && next[-1] == 0x05;
+}
+
+/* movq $SYS_rt_sigreturn, %rax; syscall */
+const ucontext_t *dwell_arch_signal_context(const struct dwell_registers *registers)
+{
+    static const uint8_t signal_return[] = {0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05};
+    for (size_t i = 0; i < sizeof signal_return; i++)
+        if (((const uint8_t *)registers->address)[i] != signal_return[i])
+            return NULL;
+    return (const ucontext_t *)registers->stack;
+}
+
+bool dwell_arch_has_no_prologue(uintptr_t start, uintptr_t end)
+{
+    (void)start, (void)end;
+    return false;
+}

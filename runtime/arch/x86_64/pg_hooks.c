@@ -85,8 +85,7 @@ DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS static void mcount_slowly(const uintptr_t 
                               .position = (uintptr_t)&frame[1],
                               .return_address = frame[1],
                               .key = dwell_slot_key_of(own_frame[1]),
-                              .caller_position = frame[0] + sizeof(uintptr_t),
-                              .trusts_frame_pointer = true};
+                              .caller_position = frame[0] + sizeof(uintptr_t)};
     dwell_calls_enter(&call);
 }
 

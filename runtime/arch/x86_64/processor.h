@@ -5,6 +5,9 @@
 
 #define DWELL_ARCH_CLOCK DWELL_CLOCK_TSC
 #define DWELL_ARCH_COUNTER_IS_CHEAP false
+#define DWELL_ARCH_FRAME_REGISTER 6
+#define DWELL_ARCH_STACK_REGISTER 7
+#define DWELL_CALLER_FRAME_POINTER() ((const uintptr_t *)__builtin_frame_address(0))[0]
 #define DWELL_ARCH_HOOK_SITE_SIZE 17
 #define DWELL_ARCH_LARGEST_PAGE 4096
 #define DWELL_ARCH_LONGEST_PROLOGUE 48
@@ -53,19 +56,16 @@ DWELL_INLINE void dwell_arch_hush_valgrind(long change)
         : "cc", "memory");
 }
 
-DWELL_INLINE uintptr_t dwell_arch_interrupted_address(const ucontext_t *context)
+DWELL_INLINE struct dwell_registers dwell_arch_interrupted(const ucontext_t *context)
 {
-    return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
-}
-
-DWELL_INLINE uintptr_t dwell_arch_interrupted_stack(const ucontext_t *context)
-{
-    return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+    const greg_t *registers = context->uc_mcontext.gregs;
+    return (struct dwell_registers){(uintptr_t)registers[REG_RIP], (uintptr_t)registers[REG_RSP],
+                                    (uintptr_t)registers[REG_RBP], 0};
 }
 
 DWELL_INLINE uintptr_t dwell_arch_context_return(const ucontext_t *context)
 {
-    return *(const uintptr_t *)dwell_arch_interrupted_stack(context);
+    return *(const uintptr_t *)dwell_arch_interrupted(context).stack;
 }
 
 DWELL_INLINE bool dwell_arch_stores_address(uint64_t type)
@@ -76,12 +76,6 @@ DWELL_INLINE bool dwell_arch_stores_address(uint64_t type)
 DWELL_INLINE uintptr_t dwell_arch_plain_address(uintptr_t saved)
 {
     return saved;
-}
-
-DWELL_INLINE size_t dwell_arch_frame_size(uintptr_t site)
-{
-    (void)site;
-    return 0;
 }
 
 #endif

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "import/capture/byte_order.h"
 #include "import/capture/threads.h"
 
 #define LARGEST_RECORDING ((uint64_t)16 << 30)
@@ -49,7 +50,8 @@ static bool check_header(const char *path, const struct dwell_header *header, ui
 }
 
 static enum recording_state open_recording(const char *path, FILE **file,
-                                           struct dwell_header *header, GError **error)
+                                           struct dwell_header *header, bool *is_reversed,
+                                           GError **error)
 {
     static const char no_magic[sizeof header->magic];
     *header = (struct dwell_header){0};
@@ -69,6 +71,7 @@ static enum recording_state open_recording(const char *path, FILE **file,
                   path);
         return RECORDING_UNSTARTED;
     }
+    *is_reversed = byte_order_adapt_header(header);
     fstat(fileno(*file), &status);
     return check_header(path, header, (uint64_t)status.st_size, error) ? RECORDING_VALID
                                                                        : RECORDING_BAD;
@@ -77,7 +80,8 @@ static enum recording_state open_recording(const char *path, FILE **file,
 enum recording_state recording_peek(const char *path, struct dwell_header *header, GError **error)
 {
     g_autoptr(FILE) file = NULL;
-    return open_recording(path, &file, header, error);
+    bool is_reversed;
+    return open_recording(path, &file, header, &is_reversed, error);
 }
 
 bool recording_is_live(const char *path)
@@ -175,7 +179,8 @@ Recording *recording_read(const char *path, GError **error)
 {
     g_autoptr(FILE) file = NULL;
     struct dwell_header header;
-    if (open_recording(path, &file, &header, error) != RECORDING_VALID)
+    bool is_reversed;
+    if (open_recording(path, &file, &header, &is_reversed, error) != RECORDING_VALID)
         return NULL;
     size_t size = size_present(fileno(file), header.used);
     /* A running process may label and fill a chunk while it is being read, but only once. */
@@ -189,6 +194,8 @@ Recording *recording_read(const char *path, GError **error)
             error_set(error, "cannot read %s: %s", path, g_strerror(errno));
             return NULL;
         }
+        if (is_reversed)
+            byte_order_adapt_chunks(bytes, size);
         chunks = chunks_index(bytes, size, header.used);
     }
     g_autoptr(Recording) recording = g_new(Recording, 1);

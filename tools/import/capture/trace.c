@@ -16,11 +16,15 @@ static size_t decode(const char *bytes, size_t left, struct dwell_long_call *cal
 {
     uint64_t word = 0;
     memcpy(&word, bytes, MIN(left, DWELL_TRACE_SHORT_SIZE));
+    word = GUINT64_FROM_LE(word);
     uint64_t number = take_bits(&word, DWELL_TRACE_NUMBER_BITS);
     if (!number || left < (number == DWELL_TRACE_LONG_MARK ? sizeof *call : DWELL_TRACE_SHORT_SIZE))
         return 0;
     if (number == DWELL_TRACE_LONG_MARK) {
         memcpy(call, bytes, sizeof *call);
+        call->number = GUINT32_FROM_LE(call->number);
+        call->end_ns = GUINT64_FROM_LE(call->end_ns);
+        call->duration_ns = GUINT64_FROM_LE(call->duration_ns);
         return sizeof *call;
     }
     call->number = (uint32_t)number;

@@ -9,6 +9,8 @@
 #include "import/symbols/sections.h"
 
 struct binary {
+    Dwfl_Callbacks callbacks;
+    char *debug_path;
     Dwfl *dwfl;
     Dwfl_Module *module;
     Elf *elf;
@@ -21,16 +23,21 @@ struct binary {
     bool has_tried_sources;
 };
 
-Binary *binary_open(const char *path)
+Binary *binary_open(const char *path, const char *sysroot)
 {
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo,
-                                             .section_address = dwfl_offline_section_address};
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return NULL;
     /* libdw would otherwise wait for a server to look for each library's debug file. */
     g_unsetenv("DEBUGINFOD_URLS");
     g_autoptr(Binary) binary = g_new0(Binary, 1);
-    binary->dwfl = dwfl_begin(&callbacks);
+    if (sysroot) {
+        g_autofree char *root = g_canonicalize_filename(sysroot, NULL);
+        binary->debug_path = g_strdup_printf(":.debug:%s/usr/lib/debug:/usr/lib/debug", root);
+    }
+    binary->callbacks = (Dwfl_Callbacks){.find_debuginfo = dwfl_standard_find_debuginfo,
+                                         .section_address = dwfl_offline_section_address,
+                                         .debuginfo_path = &binary->debug_path};
+    binary->dwfl = dwfl_begin(&binary->callbacks);
     binary->module = dwfl_report_elf(binary->dwfl, path, path, -1, 0, true);
     dwfl_report_end(binary->dwfl, NULL, NULL);
     GElf_Addr bias;
@@ -47,6 +54,7 @@ void binary_close(Binary *binary)
     g_clear_pointer(&binary->hooks, g_array_unref);
     g_clear_pointer(&binary->sources, sources_free);
     dwfl_end(binary->dwfl);
+    g_free(binary->debug_path);
     g_free(binary);
 }
 

@@ -16,8 +16,9 @@ struct symbol {
 
 typedef struct binary Binary;
 
-/* Null unless `path` is an ELF file. Takes DEBUGINFOD_URLS out of the environment. */
-Binary *binary_open(const char *path);
+/* Null unless `path` is an ELF file. Takes DEBUGINFOD_URLS out of the environment. Debug
+ * files are looked for under `sysroot` too, unless that is null. */
+Binary *binary_open(const char *path, const char *sysroot);
 void binary_close(Binary *binary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_close)
 

@@ -6,7 +6,7 @@ struct inspection inspect_program(const char *path)
 {
     static const char *const hooks[] = {"__cyg_profile_func_enter", "__fentry__", "mcount",
                                         "_mcount"};
-    g_autoptr(Binary) binary = binary_open(path);
+    g_autoptr(Binary) binary = binary_open(path, NULL);
     if (!binary)
         return (struct inspection){0};
     struct inspection result = {
