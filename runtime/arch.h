@@ -8,6 +8,7 @@
  * DWELL_ARCH_FRAME_REGISTER    DWARF's numbers; equal where stacks are not unwound
  * DWELL_ARCH_STACK_REGISTER
  * DWELL_CALLER_FRAME_POINTER() that register, as the running function's caller had it
+ * DWELL_ARCH_PG_KEEPS_FRAME_POINTER
  * DWELL_ARCH_HOOK_SITE_SIZE    the bytes of a call with two arguments, and of a linkage-table stub
  * DWELL_ARCH_LARGEST_PAGE
  * DWELL_ARCH_LONGEST_PROLOGUE  the bytes from the start of a function to the end of its -pg hook

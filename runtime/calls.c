@@ -85,6 +85,13 @@ DWELL_INLINE uint64_t variant_of(const struct dwell_caller *caller, const struct
     return paused ^ dwell_tree_distance(caller->frame->position, call->position);
 }
 
+/* Whether a guess that leads to a known edge may still be wrong. */
+DWELL_INLINE bool is_doubtful(const struct dwell_caller *caller, const struct dwell_call *call)
+{
+    return !DWELL_ARCH_PG_KEEPS_FRAME_POINTER && call->hook == DWELL_HOOK_MCOUNT &&
+           !caller->is_certain && dwell_frame_is_doubtful(caller->frame, call->return_address);
+}
+
 DWELL_INLINE struct dwell_edge *find_edge(const struct dwell_caller *caller,
                                           const struct dwell_call *call)
 {
@@ -140,7 +147,8 @@ discover_edge(struct dwell_pass *pass, const struct dwell_call *call, struct dwe
     if (!(caller->edge_flags & DWELL_EDGE_TAIL) && dwell_fibers_follow_call(pass, call))
         *caller = dwell_guess_caller(call);
     struct dwell_edge *edge = find_edge(caller, call);
-    if (edge && !dwell_real_stack_is_alternate(&pass->thread->real_stack, call->position))
+    if (edge && !is_doubtful(caller, call) &&
+        !dwell_real_stack_is_alternate(&pass->thread->real_stack, call->position))
         return edge;
     dwell_pass_begin_overhead(pass);
     edge = search_for_edge(pass, call, caller);
@@ -216,7 +224,7 @@ DWELL_INLINE void enter_by_search(struct dwell_pass *pass, struct dwell_call *ca
     bool is_lasting = identify(call);
     struct dwell_caller caller = dwell_guess_caller(call);
     struct dwell_edge *edge = find_edge(&caller, call);
-    if (dwell_unlikely(!edge ||
+    if (dwell_unlikely(!edge || is_doubtful(&caller, call) ||
                        (dwell_frame_is_root(caller.frame) && caller.frame != dwell_self.top))) {
         struct dwell_caller found = caller;
         if (!WITH_COPY_OF(pass, edge = discover_edge(&copy, call, &found)))

@@ -44,8 +44,9 @@ DWELL_INLINE bool dwell_fast_replace(struct dwell_slot_key key, uintptr_t positi
         if (dwell_unlikely(!caller->position || (caller->position & DWELL_FRAME_FLAGS)))
             return false;
     struct dwell_edge *edge = dwell_slots_find(caller, key, position);
-    if (dwell_unlikely(!edge ||
-                       (caller_position && !dwell_frame_is_named(caller, caller_position))))
+    if (dwell_unlikely(!edge || (DWELL_ARCH_PG_KEEPS_FRAME_POINTER
+                                     ? !dwell_frame_is_named(caller, caller_position)
+                                     : dwell_frame_is_doubtful(caller, *return_address))))
         return false;
     /* Another function in the same place may have made a tail call. */
     if (caller == top ? top[1].position
@@ -59,7 +60,7 @@ DWELL_INLINE bool dwell_fast_replace(struct dwell_slot_key key, uintptr_t positi
 }
 
 /* An entry with no exit hook: earlier calls at or below `floor` are over, and the frame pointer
- * names its caller, unless that is zero. */
+ * names its caller, where there is one. */
 DWELL_INLINE bool dwell_fast_enter_only(struct dwell_slot_key key, uintptr_t position,
                                         const uintptr_t *return_address, uintptr_t floor,
                                         uintptr_t caller_position)

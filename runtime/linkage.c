@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "linkage.h"
 
+#include <errno.h>
 #include <sys/mman.h>
 
 #include "settings.h"
@@ -51,8 +52,11 @@ bool dwell_linkage_store(uintptr_t *place, uintptr_t address)
 {
     size_t size = dwell_settings.page_size;
     uintptr_t page = (uintptr_t)place / size * size;
-    bool is_sealed = !dwell_system_is_writable((uintptr_t)place);
-    if (is_sealed && dwell_syscall(SYS_mprotect, page, size, PROT_READ | PROT_WRITE) < 0)
+    long error = dwell_system_try_writing((uintptr_t)place);
+    bool is_sealed = error == -EFAULT;
+    if (is_sealed)
+        error = dwell_syscall(SYS_mprotect, page, size, PROT_READ | PROT_WRITE);
+    if (error)
         return false;
     *place = address;
     if (is_sealed)

@@ -48,9 +48,11 @@ runtime_settings = {
   'install': true,
 }
 
-# For executables only, whose thread-locals are cheapest to reach.
+# For executables only, whose thread-locals are cheapest to reach. On RISC-V, GNU ld would then give
+# them text relocations.
+own_tls_model = cpu == 'riscv64' ? 'initial-exec' : 'local-exec'
 static_library('dwell', runtime_sources, wrapper_sources, 'watch/redirect.c',
-  c_args: runtime_args + ['-ftls-model=local-exec', '-DDWELL_IN_EXECUTABLE'],
+  c_args: runtime_args + ['-ftls-model=' + own_tls_model, '-DDWELL_IN_EXECUTABLE'],
   kwargs: runtime_settings,
 )
 

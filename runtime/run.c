@@ -30,6 +30,9 @@ static bool read_status(uint32_t pid, struct process_status *result)
     struct dwell_text text = dwell_text_in(path, sizeof path);
     dwell_text_add(&text, "/proc/");
     dwell_text_add_number(&text, pid);
+    /* QEMU makes up the one for the process itself. */
+    dwell_text_add(&text, "/task/");
+    dwell_text_add_number(&text, pid);
     dwell_text_add(&text, "/stat");
     const char *cursor = status + dwell_system_read_file(path, status, sizeof status);
     while (cursor > status && *cursor != ')')

@@ -90,6 +90,20 @@ DWELL_INLINE bool dwell_frame_is_named(const struct dwell_frame *frame, uintptr_
            dwell_arch_plain_address(*(const uintptr_t *)caller_position) == frame->return_address;
 }
 
+/* For a call with neither an exit hook nor a frame pointer: whether it returns into what looks like
+ * the function of a frame further down, which alloca may have let this one outlast. */
+DWELL_INLINE bool dwell_frame_is_doubtful(struct dwell_frame *frame, uintptr_t return_address)
+{
+    enum { FRAMES_CHECKED = 8, LONGEST_FUNCTION = 16384 };
+    uint64_t own = return_address - frame->edge->site;
+    for (int i = 0; i < FRAMES_CHECKED && !dwell_frame_is_root(frame); i++) {
+        frame = dwell_frame_below(frame);
+        if (return_address - frame->edge->site < (own < LONGEST_FUNCTION ? own : LONGEST_FUNCTION))
+            return true;
+    }
+    return false;
+}
+
 /* The place that the next push takes; null without memory. */
 DWELL_INLINE struct dwell_frame *dwell_stack_next_place(struct dwell_thread_record *record)
 {

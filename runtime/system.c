@@ -64,13 +64,12 @@ bool dwell_system_holds(const uint32_t *word, uint32_t value)
     return compare((uintptr_t)word, value) == 0;
 }
 
-bool dwell_system_is_writable(uintptr_t address)
+long dwell_system_try_writing(uintptr_t address)
 {
     /* Has the kernel add zero to the word. */
     uint32_t elsewhere = 0;
     return dwell_syscall(SYS_futex, &elsewhere, FUTEX_WAKE_OP_PRIVATE, 0, 0,
-                         address & ~(uintptr_t)3,
-                         FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_LT, 0)) >= 0;
+                         address & ~(uintptr_t)3, FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_LT, 0));
 }
 
 long dwell_system_open(long folder, const char *path, int flags)

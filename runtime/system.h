@@ -49,8 +49,10 @@ void *dwell_system_map(size_t size, int flags, long file, uint64_t offset);
 
 /* These take any address. */
 bool dwell_system_is_readable(uintptr_t address);
-bool dwell_system_is_writable(uintptr_t address);
 bool dwell_system_holds(const uint32_t *word, uint32_t value);
+
+/* Zero if the word at `address` can be written, and -EFAULT if it cannot. */
+long dwell_system_try_writing(uintptr_t address);
 
 long dwell_system_open(long folder, const char *path, int flags);
 

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT
- * Wrappers that record a thread from its first instruction, with who created it. */
+ * Wrappers that record a thread from its first instruction, with who created it; and that
+ * follow it from fiber to fiber. */
+#include "calls.h"
 #include "children.h"
 #include "memory.h"
 #include "wrapper.h"
@@ -90,6 +92,22 @@ DWELL_WRAPPER(thrd_create)
     b = (long)begin_thread;
     c = (long)birth;
     return conclude(birth, DWELL_PASS_ON(thrd_create));
+}
+
+/* The fiber may be on another thread by now, so no address of a thread-local may be kept. */
+DWELL_HOOK_CODE __attribute__((noinline)) static void follow_switch(struct dwell_spot spot)
+{
+    struct dwell_thread *thread = dwell_thread_existing();
+    if (thread)
+        dwell_calls_running(thread, spot);
+}
+
+/* The next hook would notice the switch too, but not when it was. */
+DWELL_WRAPPER(swapcontext)
+{
+    long result = DWELL_PASS_ON(swapcontext);
+    follow_switch(DWELL_WRAPPER_SPOT());
+    return result;
 }
 
 DWELL_WRAPPER(pthread_cancel)

@@ -32,7 +32,7 @@
 /* Those that have wrappers of their own. */
 #define DWELL_WATCHED_OTHERS(X) \
     X(pthread_mutex_lock, _) X(mtx_lock, _) X(getchar, _) X(fwrite, _) \
-    X(execve, _) X(execv, _) X(execvp, _) X(execvpe, _) X(_Fork, _) \
+    X(execve, _) X(execv, _) X(execvp, _) X(execvpe, _) X(_Fork, _) X(swapcontext, _) \
     X(pthread_create, _) X(thrd_create, _) X(pthread_cancel, _) \
     X(posix_spawn, _) X(posix_spawnp, _) X(system, _) X(popen, _) X(pclose, _) \
     X(wait, _) X(waitpid, _) X(wait3, _) X(wait4, _) X(waitid, _) X(_exit, _) X(_Exit, _)

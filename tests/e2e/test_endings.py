@@ -119,8 +119,15 @@ def test_no_room_gives_one_warning(trial, shortage):
 
 
 @pytest.mark.parametrize("lack", ["fallocate", "shared-maps"])
-def test_a_file_system_that_lacks_a_feature(trial, lack):
-    trial.assert_exact(trial.run("grows.c", "fork", before=(trial.build("deny.c", "plain"), lack)))
+def test_a_file_system_that_lacks_a_feature(trial, build, lack):
+    # Nothing sees a static program's _exit, which the report then says.
+    is_unseen = build.is_static and lack == "shared-maps"
+    before = trial.build("deny.c", "plain"), lack
+    output = trial.run("grows.c", "fork", before=before, notes=is_unseen)
+    if is_unseen:
+        assert "cannot map" in trial.notes() and trial.calls()["last"] == 1
+    else:
+        trial.assert_exact(output)
 
 
 def test_a_kill_without_mappings_is_reported(shop):

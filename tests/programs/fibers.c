@@ -77,9 +77,9 @@ KEEP void descends(int depth)
 /* Runs no hook between a switch and its work. */
 KEEP void computes(void)
 {
-    for (int i = 0; i < 10; i++) {
+    for (int i = 0; i < 3; i++) {
         long long start = read_clock(CLOCK_THREAD_CPUTIME_ID);
-        spin(3000000);
+        spin(10000000);
         current->cpu_ns += read_clock(CLOCK_THREAD_CPUTIME_ID) - start;
         transfer(&current->own, current->scheduler);
     }

@@ -14,7 +14,7 @@ enum { STACK_ALIGNMENT = 16 };
 DWELL_INLINE const uintptr_t *find_saved(const struct dwell_riscv_prologue *prologue, uintptr_t sp,
                                          uintptr_t s0, uintptr_t return_address)
 {
-    bool has_s0 = prologue->s0_value >= 0;
+    bool has_s0 = prologue->s0_value > prologue->return_offset;
     uintptr_t base =
         has_s0 ? s0 - (uintptr_t)prologue->s0_value : sp - (uintptr_t)prologue->sp_value;
     const uintptr_t *saved = (const uintptr_t *)(base + (uintptr_t)prologue->return_offset);
