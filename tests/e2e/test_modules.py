@@ -1,5 +1,6 @@
 """Names and times hold however a program is linked and loaded, and whatever its clock does."""
 
+import re
 import shutil
 import sys
 
@@ -24,11 +25,7 @@ def test_plug_ins_that_take_turns_at_one_address(trial, build, host):
     plug_ins = [trial.library("plug_in.c", f"-DNAME={name}", name=name) for name in names]
     program = trial.compile("reloads.c", mode="plain" if host == "plain" else build.mode)
     places = printed(trial.start(program, *plug_ins).stdout, "varies")
-    assert (
-        not build.is_native
-        or sum(int(is_same) for _, is_same in places[1:]) >= 4
-        or host == "plain"
-    )
+    assert not build.is_native or sum(int(is_same) for _, is_same in places) >= 2
     trial.dwell("import")
     expected = {} if host == "plain" else {("reloads", "main"): 1}
     for calls, name in enumerate(names, 1):
@@ -87,6 +84,43 @@ def test_a_stripped_moved_or_rebuilt_program(trial, build):
     assert trial.flat("last")["file"] == str(PROGRAMS / "grows.c")
 
 
+@native
+def test_odd_paths_and_encodings(trial):
+    folder = trial.folder / 'it\'s "a" \udcff folder'
+    folder.mkdir()
+    text = (PROGRAMS / "callbacks.c").read_bytes().replace(b"\n", b"\r\n")
+    source = trial.binaries / f'{trial.folder.name} "caf\udce9".c'
+    source.write_bytes(b"/* caf\xe9 */\r\n" + text)
+    program = shutil.copy(trial.compile(source, flags=(f"-I{PROGRAMS}",), name="prog"), folder)
+    output = trial.start(program).stdout
+    for command in (["report"], ["tree"], ["tasks"], ["report", "--format=json"]):
+        assert "prog" in trial.dwell(*command).stdout
+    trial.assert_exact(output)
+    assert trial.flat("sorts")["file"].endswith('"caf\\xe9".c')
+
+
+@native
+@pytest.mark.parametrize("lack", ["flag", "runtime"])
+def test_a_missing_step_is_named(trial, build, lack):
+    if lack == "flag":
+        program = trial.compile("grows.c", mode="plain")
+        assert "no profiling hooks; rebuild" in trial.refusal("run", program)
+        return
+    mode = "preload-" + ("cyg" if build.mode == "compile" else build.mode)
+    trial.start(trial.compile("grows.c", mode=mode))
+    assert re.search("lacks dwell's runtime|build the program with", trial.refusal("report"))
+
+
+@native
+@pytest.mark.builds(lambda build: build.level == "-O2")
+def test_pieces_of_a_function_under_link_time_optimisation(trial, build):
+    flags = ["-flto", "-flto-partition=max"] if build.compiler == "gcc" else []
+    trial.run("pieces.c", flags=tuple(flags), notes=True, input="")
+    calls = trial.calls()
+    assert (calls["cloned"], calls["has_cold_part"], calls["split"]) == (1000, 1000, 1000)
+    assert not any("." in name for name in calls)
+
+
 @pytest.mark.builds(lambda build: build.mode == "compile" and build.level == "-O2")
 def test_a_name_of_twenty_kilobytes(trial):
     trial.run("long_name.cpp", notes=True)
@@ -131,12 +165,48 @@ def test_a_sleep_past_32_bits_of_ticks_and_of_nanoseconds(shop):
     assert_sane_times(shop, shop.profile(shop.build("clocks.c"), "4400"))
 
 
+def test_a_recording_from_another_machine(tmp_path, binaries):
+    trial = Trial(tmp_path, binaries, Build("aarch64"))
+    there = tmp_path / "there"
+    for folder in ("app", "lib"):
+        (there / folder).mkdir(parents=True)
+    library = shutil.copy(trial.library("part.c", "-DNAME=first"), there / "lib")
+    flags = ("-Wl,--no-as-needed", library)
+    trial.start(shutil.copy(trial.compile("chain.c", flags=flags), there / "app"))
+    (there / "app").rename(tmp_path / "mapped")
+    sysroot = tmp_path / "root" / there.relative_to("/")
+    sysroot.parent.mkdir(parents=True)
+    there.rename(sysroot)
+
+    assert "--sysroot or --map" in trial.refusal("import")
+    maps = [
+        f"--map={pair}" for pair in (f"{there}/ap=no", f"{there}/app/=mapped", f"{PROGRAMS}=/src")
+    ]
+    trial.dwell("import", "--sysroot", "root", *maps)
+    assert trial.arcs() == {(None, "main"): 1, ("main", "first"): 100, ("first", "helper"): 200}
+    assert trial.flat("first")["file"] == "/src/part.c"
+    assert "OLD=NEW" in trial.refusal("import", "--map", "here", status=2)
+
+
+def test_a_cross_compiler_needs_its_own_runtime(shop):
+    command = "aarch64-linux-gnu-gcc", PROGRAMS / "chain.c"
+    assert "--runtime" in shop.refusal("compile", *command)
+    assert "libdwell.a" in shop.refusal("compile", "--runtime", ".", *command)
+    installed = {path.name for path in Build("aarch64").prefix.iterdir()}
+    assert installed == {"include", "lib"}
+
+
 @pytest.mark.parametrize("processor", ["armhf", "ppc64le", "s390x"])
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_the_portable_runtime(tmp_path, binaries, processor, level):
     trial = Trial(tmp_path, binaries, Build(processor, level=level, is_static=level == "-O0"))
     for source, argument in [("arcs.c", ""), ("jumps.c", "signal"), ("grows.c", "fork")]:
         trial.assert_exact(trial.run(source, argument))
+    trial.assert_exact(trial.run("callbacks.c", env={"DWELL_TRACE": "1"}))
+    assert trial.value("SELECT count(*) FROM timeline WHERE name = 'after'") == 400
+    trial.assert_exact(
+        trial.run("paths.c", "99", "brief", env={"DWELL_MAX_CONTEXTS": "9"}, notes=True)
+    )
     assert_sane_times(trial, trial.run("clocks.c", "20"))
     assert trial.value("SELECT clock FROM processes") == "monotonic"
     assert trial.value("SELECT sum(samples) FROM flat") > 0

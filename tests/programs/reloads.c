@@ -5,12 +5,12 @@
 
 int main(int argc, char **argv)
 {
-    void (*first)(int calls) = NULL;
+    void (*previous)(int calls) = NULL;
     for (int i = 0; i < 3 * (argc - 1); i++) {
         void *plug_in = dlopen(argv[1 + i % (argc - 1)], RTLD_NOW);
         void (*entry)(int calls) = (void (*)(int))dlsym(plug_in, "entry");
-        first = first ? first : entry;
-        printf("varies same-place %d\n", entry == first);
+        printf("varies same-place %d\n", entry == previous);
+        previous = entry;
         for (int j = 0; j < 100; j++)
             entry(1 + i % (argc - 1));
         dlclose(plug_in);
