@@ -5,9 +5,9 @@ runtime_args = ['-D_GNU_SOURCE', '-U_FORTIFY_SOURCE', '-fno-builtin', '-fno-stac
 runtime_args += ['-fno-tree-loop-distribute-patterns', '-fasynchronous-unwind-tables']
 
 runtime_sources = files(
-  'ancestry.c', 'calibrate.c', 'calls.c', 'children.c', 'chosen.c', 'clock.c', 'cyg_hooks.c',
-  'descriptors.c', 'early.c', 'extents.c', 'fibers.c', 'file.c', 'fork.c', 'frame_rules.c',
-  'image.c', 'ledger.c',
+  'ancestry.c', 'calibrate.c', 'children.c', 'chosen.c', 'clock.c', 'cyg_hooks.c',
+  'descriptors.c', 'early.c', 'entries.c', 'exits.c', 'extents.c', 'fibers.c', 'file.c', 'fork.c',
+  'frame_rules.c', 'image.c', 'ledger.c',
   'lingering.c', 'linkage.c', 'lock.c', 'mappings.c', 'memory.c', 'merged.c', 'modules.c',
   'output.c', 'parking.c', 'patterns.c', 'pause.c', 'pool.c', 'process.c', 'real_stack.c', 'run.c',
   'sampler.c', 'samples.c', 'settings.c', 'signal_stack.c', 'slots.c', 'snapshot.c', 'stack.c',

@@ -69,10 +69,13 @@ bool dwell_output_open(void)
 {
     static struct utsname system;
     dwell_syscall(SYS_uname, &system);
-    const struct dwell_header *parent = dwell_header;
+    struct dwell_header *parent = dwell_header;
     dwell_header = dwell_file_create(system.nodename, FIRST_SEGMENT);
-    if (!add_segment(dwell_header, FIRST_SEGMENT, NULL))
+    if (!add_segment(dwell_header, FIRST_SEGMENT, NULL)) {
+        if (parent)
+            __atomic_fetch_or(&parent->losses, DWELL_LOSS_CHILD, __ATOMIC_RELAXED);
         return false;
+    }
     describe_process(dwell_header, system.nodename);
     list_ancestors(dwell_header, parent);
     return true;

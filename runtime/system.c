@@ -92,11 +92,13 @@ struct dwell_file_status dwell_system_status(long folder, const char *path)
 #endif
     if (result < 0)
         return (struct dwell_file_status){0};
+    // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): the kernel has filled it
     return (struct dwell_file_status){.device = status.st_dev,
                                       .inode = status.st_ino,
                                       .size = (uint64_t)status.st_size,
                                       .mtime_ns = (uint64_t)status.st_mtim.tv_sec * 1000000000 +
                                                   (uint64_t)status.st_mtim.tv_nsec};
+    // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 }
 
 bool dwell_system_is_file(long file, const struct dwell_file_status *known)

@@ -44,7 +44,8 @@ class Writer:
     def catch(self, depth):
         return (
             f"try {{ Way inner = {{way->landing, true}}; const Way *way = &inner; "
-            f"{self.call(depth)} {self.call(depth)} }} catch (int) {{ {self.call(depth, '&closed')} }}"
+            f"{self.call(depth)} {self.call(depth)} }} "
+            f"catch (int) {{ {self.call(depth, '&closed')} }}"
         )
 
     def throw(self, depth):
@@ -85,7 +86,8 @@ class Writer:
         room = f"char room[{size}]; USE(room);" if size else ""
         body = "" if self.random.random() < 0.2 else self.block(0)
         return (
-            f"KEEP void f{number}(int caller, const Way *way)\n{{\n    enum {{ SELF = {number} }};\n"
+            f"KEEP void f{number}(int caller, const Way *way)\n{{\n"
+            f"    enum {{ SELF = {number} }};\n"
             f"    count(caller, SELF); {room}\n    {body}\n    FENCE();\n}}\n"
         )
 

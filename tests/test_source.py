@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 from harness import BUILD, PROGRAMS, ROOT
+from matrix import TRIPLES
 
 GCC_ONLY = r"-fno-tree-loop-distribute-patterns"
 FOLDERS = [".ci", "examples", "include", "runtime", "tests", "tools"]
@@ -67,17 +68,18 @@ def test_clang_format():
 
 def test_clang_tidy(tmp_path):
     def check(path):
+        flags = ["-I/usr/share/duktape", "-Iinclude", *["-std=c++20"] * (path.suffix == ".cpp")]
         is_built = not any(folder in path.parents for folder in unbuilt)
-        flags = (
-            ["-p", tmp_path, path]
-            if is_built
-            else [path, "--", "-I/usr/share/duktape", "-Iinclude"]
-        )
-        return complaints("clang-tidy", "--quiet", *flags)
+        arguments = ["-p", tmp_path, path] if is_built else [path, "--", *flags]
+        return complaints("clang-tidy", "--quiet", *arguments)
 
     # One command for each file, without the options that only GCC knows.
-    text = re.sub(GCC_ONLY, "", (BUILD / "compile_commands.json").read_text())
-    commands = {command["file"]: command for command in json.loads(text)}
+    commands = {}
+    for build in [*(BUILD / processor for processor in TRIPLES), BUILD]:
+        for command in json.loads(
+            re.sub(GCC_ONLY, "", (build / "compile_commands.json").read_text())
+        ):
+            commands[(build / command["file"]).resolve()] = command
     (tmp_path / "compile_commands.json").write_text(json.dumps(list(commands.values())))
     unbuilt = [PROGRAMS, ROOT / "examples", ROOT / "tests" / "bench"]
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -110,7 +110,7 @@ def test_programs_that_a_script_starts_are_one_run(shop):
 def test_programs_that_cannot_be_profiled(shop):
     plain = shop.build("tasks.c", "plain")
     assert "has no profiling hooks; rebuild it with 'dwell compile" in shop.refusal("run", plain)
-    linked = shop.build("tasks.c", "plain", flags=tuple(runtime_flags()))
+    linked = shop.build("tasks.c", "plain", flags=tuple(runtime_flags(PREFIX, "dwell")))
     assert "has dwell's runtime, but ran no profiling hooks" in shop.refusal("run", linked)
     static = shop.build("tasks.c", "preload-cyg", flags=("-static",))
     assert "static and lacks dwell's runtime" in shop.refusal("run", static)

@@ -133,7 +133,7 @@ def test_a_file_system_that_lacks_a_feature(trial, build, lack):
 def test_a_kill_without_mappings_is_reported(shop):
     command = [shop.build("deny.c", "plain"), "shared-maps", shop.build("endings.c"), "kill"]
     shop.execute(*command, status=-signal.SIGKILL)
-    assert "cannot map" in shop.dwell("report").stdout
+    assert "cannot map" in shop.refusal("report")
 
 
 def test_runs_in_one_folder_stay_apart(trial):

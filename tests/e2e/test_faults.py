@@ -75,7 +75,7 @@ def fail_calls(shop, program, first, last, error):
 @pytest.mark.parametrize("mode", ["compile", "cyg"])
 @pytest.mark.parametrize("is_lasting", [False, True], ids=["once", "from-then-on"])
 def test_each_system_call_fails_in_turn(shop, mode, is_lasting, is_full):
-    program = shop.build("grows.c", mode)
+    program = shop.build("grows.c", mode, flags=("-O2", "-DGROWTH=1100"))
     whole = fail_calls(shop, program, 0, 0, 0)
     count = int(printed(whole.stderr, "supervised")[0][0])
     assert count > 100

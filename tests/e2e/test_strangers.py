@@ -349,7 +349,7 @@ def test_damaged_recordings_do_not_lose_the_others(shop):
         path.write_bytes(b"something else")
     answer(shop, "import")
     assert [pid for (pid,) in shop.rows("SELECT pid FROM processes")] == [2, 2000]
-    assert len(notes(shop)) == 21 and "A process is missing" in notes(shop)[0]
+    assert shop.notes().count("A process is missing") == 20 and "left out" in shop.notes()
 
 
 @pytest.mark.parametrize("claim", ["used", "chunk"])

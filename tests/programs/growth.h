@@ -14,4 +14,8 @@ KEEP void grows(int depth)
         CALL(at_bottom);
 }
 
-#define GROW() CALL(grows, 4000)
+#ifndef GROWTH
+#define GROWTH 4000
+#endif
+
+#define GROW() CALL(grows, GROWTH)

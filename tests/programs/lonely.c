@@ -65,8 +65,9 @@ UNSEEN int exec_again(char **argv, long left)
 int main(int argc, char **argv)
 {
     static pthread_t self, thread;
+    const char *left = getenv("LEFT");
     if (is_word(argc, argv, "exec"))
-        return exec_again(argv, strtol(getenv("LEFT") ? getenv("LEFT") : "8", NULL, 10));
+        return exec_again(argv, left ? strtol(left, NULL, 10) : 8);
     if (is_word(argc, argv, "pthread_exit")) {
         self = pthread_self();
         pthread_create(&thread, NULL, outlives, &self);

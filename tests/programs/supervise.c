@@ -4,6 +4,8 @@
  * supervise skew STEPS COMMAND...              has its cycle counter jump to and fro by that much
  *
  * It prints how many calls or readings there were on descriptor 2, and ends as the program does. */
+#define _GNU_SOURCE
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,9 +36,22 @@ static const char *place_of(pid_t pid, unsigned long address)
 /* The programs make their own system calls through libc. */
 static int is_runtime(pid_t pid, unsigned long address)
 {
-    const char *place = place_of(pid, address);
-    return !strstr(place, "/libc.so") && !strstr(place, "/ld-linux") && !strstr(place, "[vdso]") &&
-           !strstr(place, "supervise");
+    static unsigned long known;
+    const char *place = address == known ? "" : place_of(pid, address);
+    if (strstr(place, "/libc.so") || strstr(place, "/ld-linux") || strstr(place, "[vdso]") ||
+        strstr(place, "supervise"))
+        return 0;
+    known = address;
+    return 1;
+}
+
+/* Being traced makes the runtime read its clocks thousands of times, so only the first calls of
+ * each kind get numbers of their own. */
+static long number_of(unsigned long kind)
+{
+    enum { KINDS = 1024, MOST_ALIKE = 40 };
+    static int alike[KINDS];
+    return seen += alike[kind % KINDS]++ < MOST_ALIKE;
 }
 
 static void on_system_call(pid_t pid, struct user_regs_struct *registers)
@@ -44,7 +59,7 @@ static void on_system_call(pid_t pid, struct user_regs_struct *registers)
     struct __ptrace_syscall_info info;
     ptrace(PTRACE_GET_SYSCALL_INFO, pid, sizeof info, &info);
     if (info.op != PTRACE_SYSCALL_INFO_ENTRY || registers->orig_rax == SYS_rt_sigreturn ||
-        !is_runtime(pid, registers->rip) || ++seen < first || seen > last)
+        !is_runtime(pid, registers->rip) || number_of(registers->orig_rax) < first || seen > last)
         return;
     registers->orig_rax = -1UL;
     registers->rax = (unsigned long)-error;
@@ -90,6 +105,10 @@ int main(int argc, char **argv)
     last = fails ? strtol(argv[3], NULL, 10) : 0;
     error = fails ? strtol(argv[4], NULL, 10) : 0;
     char **command = argv + (fails ? 5 : 3);
+    /* Waking another processor at each stop would take most of the time. */
+    cpu_set_t only = {0};
+    CPU_SET(sched_getcpu(), &only);
+    sched_setaffinity(0, sizeof only, &only);
     pid_t child = fork();
     if (child == 0) {
         if (ptrace(PTRACE_TRACEME, 0, NULL, NULL) == 0 &&
@@ -103,7 +122,7 @@ int main(int argc, char **argv)
                PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK |
                    PTRACE_O_EXITKILL);
         if (WIFSTOPPED(status))
-            ptrace(fails ? PTRACE_SYSCALL : PTRACE_CONT, pid, NULL,
+            ptrace(fails && (!last || seen <= last) ? PTRACE_SYSCALL : PTRACE_CONT, pid, NULL,
                    (long)on_stop(pid, WSTOPSIG(status)));
     }
     fprintf(stderr, "supervised %ld\n", seen);

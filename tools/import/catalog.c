@@ -206,7 +206,8 @@ static int entry_of_symbol(Catalog *catalog, const struct known_module *module,
         g_autofree char *name = names_readable(base, declaration.fortran_name);
         function->name = profile_keep(catalog->profile, name);
         function->symbol = profile_keep(catalog->profile, base);
-        g_autofree char *file = locate_source(catalog->locator, declaration.file);
+        g_autofree char *file =
+            declaration.file ? locate_source(catalog->locator, declaration.file) : NULL;
         function->file = profile_keep(catalog->profile, file);
         function->line = declaration.line > 0 ? declaration.line : UNKNOWN;
     }

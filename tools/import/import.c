@@ -217,6 +217,9 @@ static bool fail_empty(const struct importer *importer, const RecordedRun *recor
 {
     if (importer->trouble)
         return fail(error, "%s", importer->trouble->message);
+    if (profile_count(importer->profile, notes))
+        return fail(error, "%s holds no calls. %s", recorded->folder,
+                    profile_note(importer->profile, 0)->text);
     return fail(error,
                 "%s holds no calls: its process stopped before it made any; run the program again",
                 recorded->folder);

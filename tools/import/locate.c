@@ -47,7 +47,7 @@ void locator_free(Locator *locator)
 
 char *locate_source(const Locator *locator, const char *path)
 {
-    for (char **map = locator->whereabouts->maps; path && map && *map; map++) {
+    for (char **map = locator->whereabouts->maps; map && *map; map++) {
         const char *replacement = strchr(*map, '=') + 1;
         size_t length = (size_t)(replacement - 1 - *map);
         while (length && (*map)[length - 1] == '/')

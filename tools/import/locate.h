@@ -22,7 +22,7 @@ void locator_free(Locator *locator);
 /* A file that is not the very one that ran is never returned. The result is the locator's. */
 Binary *locate_binary(Locator *locator, const struct dwell_module *module, GError **error);
 
-/* `path`, by the first map that fits it. Null stays null. */
+/* `path`, by the first map that fits it. */
 char *locate_source(const Locator *locator, const char *path);
 
 /* Hexadecimal; null if it has none. */

@@ -15,6 +15,9 @@ void remarks_on_process(Profile *profile, const struct dwell_header *header)
          "The recording could not grow, so the contexts, threads and samples that came later are "
          "missing, with their calls and time. Set " DWELL_OUTPUT_VARIABLE
          " to a folder with room."},
+        {DWELL_LOSS_CHILD,
+         "A forked process could not start its recording, and its calls are "
+         "missing. Set " DWELL_OUTPUT_VARIABLE " to a folder that it can write to."},
         {DWELL_LOSS_MEMORY, "The program ran out of memory, and some calls were not recorded."},
         {DWELL_LOSS_SAMPLES,
          "Some threads could not get a timer, so the times of their short functions are estimates. "

@@ -10,6 +10,7 @@
 #include "thread.h"
 
 /* Compilers take the thread pointer for a constant within a function. */
+// NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): only GCC builds the runtime
 __attribute__((noipa)) static struct dwell_self *find_state(void)
 {
     return &dwell_self;
@@ -57,7 +58,7 @@ static void do_nothing(void)
 {
 }
 
-static void (*resolve(void))(void)
+__attribute__((used)) static void (*resolve(void))(void)
 {
     dwell_arch_prepare_early_hooks();
     return do_nothing;
