@@ -53,6 +53,7 @@ enum dwell_loss {
     DWELL_LOSS_EARLY = 8,          /* calls were dropped that came before libc was ready */
     DWELL_LOSS_INLINED_EXITS = 16, /* inlined calls ended unseen, in a function that went on */
     DWELL_LOSS_CHILD = 32,         /* a forked child could not start its own recording */
+    DWELL_LOSS_UNWIND_TABLES = 64, /* callers were guessed, in code that has none */
 };
 
 /* What hooks cost in this process, in picoseconds for each call. */

@@ -3,6 +3,8 @@
 
 #include "extents.h"
 #include "modules.h"
+#include "output.h"
+#include "parking.h"
 #include "stack.h"
 #include "unwind.h"
 
@@ -143,6 +145,24 @@ static struct dwell_caller search_by_position(struct dwell_real_stack *stack,
     return (struct dwell_caller){.frame = frame};
 }
 
+static bool lacks_unwind_table(uintptr_t code)
+{
+    return !dwell_extents_find(dwell_modules_identify(code), code).size;
+}
+
+/* Exit hooks keep the stack right until something skips them. The code that a signal handler
+ * returns to often has no table, and needs none. */
+static void note_guess(const struct dwell_call *call, bool has_dead_frames, bool may_be_handler)
+{
+    bool has_no_exit = call->hook == DWELL_HOOK_MCOUNT;
+    if (((has_no_exit || has_dead_frames || dwell_parking_is_used()) &&
+         lacks_unwind_table(call->site)) ||
+        (has_no_exit && !may_be_handler &&
+         dwell_modules_unwind_table(dwell_modules_identify(call->return_address)) &&
+         lacks_unwind_table(call->return_address - 1)))
+        dwell_output_note_loss(DWELL_LOSS_UNWIND_TABLES);
+}
+
 struct dwell_caller dwell_ancestry_find_caller(struct dwell_real_stack *stack,
                                                const struct dwell_call *call)
 {
@@ -154,8 +174,11 @@ struct dwell_caller dwell_ancestry_find_caller(struct dwell_real_stack *stack,
     dwell_arch_hush_valgrind(1);
     struct dwell_caller caller = search_by_position(stack, top, call, on_alternate);
     if (!caller.is_certain && !dwell_frame_is_root(caller.frame) &&
-        !dwell_unwind_to_caller(stack, call, &caller.frame))
+        !dwell_unwind_to_caller(stack, call, &caller.frame)) {
         caller.frame = skip_to_returnee(skip_overwritten(stack, caller.frame), call);
+        note_guess(call, caller.frame != top,
+                   dwell_frame_position(caller.frame) - call->position >= SMALLEST_SIGNAL_FRAME);
+    }
     caller.by_signal =
         on_alternate && !dwell_real_stack_is_alternate(stack, dwell_frame_position(caller.frame));
     dwell_arch_hush_valgrind(-1);

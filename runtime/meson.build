@@ -70,11 +70,15 @@ shared_library('dwell', runtime_sources, wrapper_sources, 'watch/interpose.c', v
 
 install_headers('../include/dwell.h')
 
+# C has no unwind tables by default there.
+program_args = cpu == 'riscv64' ? ['-fasynchronous-unwind-tables'] : []
+
 # glibc has empty hooks of the same names, so the link has to insist on these.
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(
   name: 'dwell',
   description: 'Runtime of the dwell call profiler',
+  extra_cflags: program_args,
   libraries: [
     '-L${libdir}', '-Wl,-rpath,${libdir}', '-Wl,--eh-frame-hdr',
     '-Wl,-u,__cyg_profile_func_enter,-u,' + (cpu == 'x86_64' ? '__fentry__' : '_mcount'),
@@ -86,5 +90,6 @@ pkgconfig.generate(
 pkgconfig.generate(
   name: 'dwell-static',
   description: 'Runtime of the dwell call profiler, for static programs',
+  extra_cflags: program_args,
   libraries: ['-Wl,--eh-frame-hdr,--push-state,--whole-archive,${libdir}/libdwell.a,--pop-state', '-pthread', '-ldl'],
 )

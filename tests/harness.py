@@ -31,7 +31,9 @@ CXX = {"gcc": "g++", "clang": "clang++"}
 def runtime_flags(prefix, package):
     environment = {**os.environ, "PKG_CONFIG_PATH": str(prefix / "lib" / "pkgconfig")}
     return shlex.split(
-        subprocess.check_output(["pkg-config", "--libs", package], env=environment, text=True)
+        subprocess.check_output(
+            ["pkg-config", "--cflags", "--libs", package], env=environment, text=True
+        )
     )
 
 

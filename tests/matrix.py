@@ -155,7 +155,10 @@ class Trial(Workshop):
         expected = self.plain_output(plain, *arguments, **options)
         assert constant_part(result.stdout) == constant_part(expected)
         self.dwell("import")
-        assert notes or self.notes() == ""
+        # Much of glibc has no unwind tables on RISC-V.
+        may_guess = self.build_kind.processor == "riscv64" and not self.build_kind.has_exits
+        for (note,) in self.rows("SELECT text FROM notes"):
+            assert notes or (may_guess and "no unwind tables" in note)
         return result.stdout
 
     def run(self, source, *arguments, parts=(), flags=(), **options):

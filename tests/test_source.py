@@ -68,7 +68,7 @@ def test_clang_format():
 
 def test_clang_tidy(tmp_path):
     def check(path):
-        flags = ["-I/usr/share/duktape", "-Iinclude", *["-std=c++20"] * (path.suffix == ".cpp")]
+        flags = ["-I/usr/share/duktape", "-Iinclude", *["-std=c++20"] * (path.stem == "coroutines")]
         is_built = not any(folder in path.parents for folder in unbuilt)
         arguments = ["-p", tmp_path, path] if is_built else [path, "--", *flags]
         return complaints("clang-tidy", "--quiet", *arguments)

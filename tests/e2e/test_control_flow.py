@@ -49,6 +49,11 @@ def test_threads_that_exit_or_are_cancelled(trial):
     assert trial.value("SELECT count(*) FROM stacks WHERE unfinished") == 0
 
 
+def test_code_without_unwind_tables_is_reported(shop):
+    shop.profile(shop.build("callbacks.c", "pg", flags=("-O2", "-fno-asynchronous-unwind-tables")))
+    assert "no unwind tables" in shop.notes()
+
+
 @pytest.mark.parametrize("kind", ["heap", "carved", "handmade", "moving", "handmade-moving"])
 def test_fibers(trial, kind):
     trial.assert_exact(trial.run("fibers.c", kind))

@@ -81,7 +81,9 @@ def test_many_threads(trial, build, count, at_once):
     output = trial.run("crowd.c", *arguments)
     assert trial.value("SELECT count(*) FROM threads") == count + 1
     assert trial.value("SELECT count(*) FROM stacks WHERE name = 'tick' AND calls = 50") == count
-    assert trial.recordings()[0].stat().st_size < 131072 + 8192 * count
+    with trial.recordings()[0].open("rb") as recording:
+        used = int.from_bytes(recording.read(24)[16:], "little")
+    assert used < 131072 + 6144 * count
     if build.is_native:
         plain = trial.plain_output(trial.compile("crowd.c", mode="plain"), *arguments)
         own, usual = (int(printed(text, "varies")[0][1]) for text in (output, plain))

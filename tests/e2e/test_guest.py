@@ -60,8 +60,13 @@ def test_exec_with_a_sample_pending(trial):
     assert trial.calls() == {"main": 9}
 
 
-def test_code_before_and_after_main(trial):
+def test_code_before_and_after_main(trial, build):
+    # There the dynamic linker, which calls destructors, has no unwind tables.
+    is_guessed = build.processor == "riscv64" and not build.has_exits and not build.is_static
     output = trial.run("outside_main.c", parts=["helper.c"])
+    if is_guessed:
+        assert "no unwind tables" in trial.notes() and trial.calls()["destructor"] == 1
+        return
     resolved = trial.calls()["resolves"]
     trial.assert_exact(output, {(None, "resolves"): resolved, ("resolves", "helper"): resolved})
     threads = dict(trial.rows("SELECT name, thread_id FROM stacks WHERE parent_id IS NULL"))

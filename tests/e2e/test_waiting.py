@@ -99,10 +99,12 @@ def test_eight_threads_on_one_core(shop, perf, mode):
         row = shop.flat(name)
         assert wait > 3 * cpu
         assert row["total_ns"] == pytest.approx(cpu, rel=0.05)
-        assert row["total_wait_ns"] == pytest.approx(wait, rel=0.05)
+        # A thread may lose a round of the scheduler between its own clock and a hook.
+        expected = pytest.approx(wait, abs=0.05 * wait + 30e6)
+        assert row["total_wait_ns"] == expected
         for_a_core = """SELECT sum(wait_ns) FROM waits JOIN stacks ON id = stack_id
                         WHERE kind = 'cpu' AND path LIKE '%' || ? || '%'"""
-        assert shop.value(for_a_core, name) == pytest.approx(wait, rel=0.05)
+        assert shop.value(for_a_core, name) == expected
 
 
 @pytest.mark.parametrize("mode", ["compile", "both"])

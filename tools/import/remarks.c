@@ -18,6 +18,9 @@ void remarks_on_process(Profile *profile, const struct dwell_header *header)
         {DWELL_LOSS_CHILD,
          "A forked process could not start its recording, and its calls are "
          "missing. Set " DWELL_OUTPUT_VARIABLE " to a folder that it can write to."},
+        {DWELL_LOSS_UNWIND_TABLES,
+         "Some code has no unwind tables, so a callback, a fiber or a call after a jump may be "
+         "shown under a call that was over. Compile with -fasynchronous-unwind-tables."},
         {DWELL_LOSS_MEMORY, "The program ran out of memory, and some calls were not recorded."},
         {DWELL_LOSS_SAMPLES,
          "Some threads could not get a timer, so the times of their short functions are estimates. "

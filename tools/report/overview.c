@@ -17,7 +17,7 @@ static void write_notes(const struct page *page)
               "exact;\n"
               "      times are sampled. A tail call may be shown under its caller's caller, and a "
               "call that\n"
-              "      had just returned may get a wait, or be marked unfinished.\n",
+              "      had just returned may gain or lose a wait, or be marked unfinished.\n",
               page->out);
 }
 

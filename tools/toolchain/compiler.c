@@ -175,6 +175,8 @@ GStrv compiler_instrument(const char *const *command, const struct compile_optio
     ADD(builder, *command, "-g");
     add_words(builder, command + 1);
     ADD(builder, "-idirafter", installation->headers);
+    if (strcmp(processor, "riscv64") == 0)
+        ADD(builder, "-fasynchronous-unwind-tables");
     if (family == FAMILY_CLANG)
         ADD(builder, "-Qunused-arguments");
     bool chooses = !options->all_calls && !invocation.names_hooks;

@@ -3,7 +3,7 @@
 
 bool dwell_arch_counter_is_steady(void)
 {
-    return DWELL_ARCH_CLOCK != DWELL_CLOCK_MONOTONIC;
+    return DWELL_ARCH_CLOCK != DWELL_CLOCK_MONOTONIC; // NOLINT(misc-redundant-expression)
 }
 
 void dwell_arch_prepare_early_hooks(void)
