@@ -21,20 +21,30 @@ MAY_INCLUDE = {
     "store": [],
     "analysis": ["store"],
     "report": ["analysis", "store"],
+    "report/gprof": ["analysis", "store"],
+    "export": ["analysis", "store"],
     "screen": [],
+    "import/coverage": [],
     "import/capture": [],
     "import/symbols": [],
-    "import": ["import/capture", "import/symbols", "store"],
+    "import": ["import/capture", "import/coverage", "import/symbols", "store"],
     "toolchain/expand": [],
     "toolchain": [],
     "cli": [
         *("analysis", "report", "screen", "store", "toolchain", "toolchain/expand"),
-        *("import", "import/capture", "import/symbols"),
+        *(
+            "import",
+            "import/capture",
+            "import/coverage",
+            "import/symbols",
+            "export",
+            "report/gprof",
+        ),
     ],
 }
 ONLY_IN = {
     r"#include <(sqlite3\.h)": "store",
-    r"#include <(elfutils/|gelf\.h|libelf\.h|dwarf\.h|libiberty/|bfd\.h)": "import/symbols",
+    r"#include <(elfutils/|gelf\.h|libelf\.h|dwarf\.h|libiberty/|dis-asm\.h)": "import/symbols",
     r"\bstderr\b|\bexit\(|\bg_printerr\(": "cli",
 }
 

@@ -23,26 +23,39 @@ common = declare_dependency(
   dependencies: [glib, maths],
 )
 
+# libopcodes and libbfd have no stable ABI. Which libraries they need depends on their version.
+opcodes = [cc.find_library('opcodes', static: true), cc.find_library('bfd', static: true),
+  cc.find_library('sframe', static: true, required: false), dependency('zlib'),
+  dependency('libzstd', required: false), cc.find_library('iberty')]
+json = dependency('json-c')
+
 # Each folder is a library, which names the folders and outside libraries that it may use.
 folders = [
-  ['base', [], [dependency('json-c')], ['forest.c', 'hash.c', 'table.c', 'text.c', 'units.c']],
+  ['base', [], [json],
+    ['components.c', 'document.c', 'forest.c', 'groups.c', 'hash.c', 'table.c', 'text.c', 'units.c']],
   ['store', ['base'], [dependency('sqlite3', version: '>= 3.36')],
-    ['connection.c', 'events.c', 'pages.c', 'profile.c', 'query.c', 'read.c', 'schema.c', 'tables.c',
-     'write.c'], 'schema.sql'],
-  ['analysis', ['store'], [], 
-    ['change.c', 'filter.c', 'graph.c', 'labels.c', 'latency.c', 'ranking.c', 'selection.c', 'tasks.c',
-     'totals.c', 'tree.c', 'waits.c']],
-  ['report', ['analysis'], [], 
-    ['figures.c', 'flat.c', 'graph.c', 'latency.c', 'overview.c', 'tasks.c', 'timeline.c',
-     'tree.c', 'waits.c']],
+    ['classic.c', 'connection.c', 'events.c', 'gmon.c', 'pages.c', 'profile.c', 'query.c', 'read.c',
+     'schema.c', 'tables.c', 'write.c'], 'schema.sql'],
+  ['analysis', ['store'], [],
+    ['annotation.c', 'change.c', 'estimate.c', 'filter.c', 'flow.c', 'graph.c', 'inlined.c',
+     'instructions.c', 'labels.c', 'latency.c', 'lines.c', 'ranking.c', 'selection.c', 'symspec.c',
+     'tasks.c', 'to_classic.c', 'totals.c', 'tree.c', 'waits.c']],
+  ['report', ['analysis'], [],
+    ['annotate.c', 'assembly.c', 'figures.c', 'flat.c', 'graph.c', 'latency.c', 'lines.c',
+     'overview.c', 'tasks.c', 'timeline.c', 'tree.c', 'waits.c']],
+  ['report/gprof', ['analysis'], [], ['counts.c', 'flat.c', 'graph.c', 'names.c']],
+  ['export', ['analysis'], [], ['gmon.c']],
   ['screen', ['base'], [dependency('ncursesw')], ['screen.c']],
-  ['import/capture', ['base'], [], ['byte_order.c', 'chunks.c', 'launch_record.c', 'recording.c', 'runs.c', 'threads.c', 'trace.c']],
-  ['import/symbols', ['base'], [dependency('libdw'), dependency('libelf'), cc.find_library('iberty')],
-    ['binary.c', 'demangle.c', 'indirect.c', 'inspect.c', 'names.c', 'ranges.c', 'sections.c',
-     'sources.c']],
-  ['import', ['import/capture', 'import/symbols', 'store'], [],
-    ['apportion.c', 'attribute.c', 'catalog.c', 'contexts.c', 'import.c', 'locate.c', 'processes.c',
-     'remarks.c', 'thread.c', 'timeline.c']],
+  ['import/capture', ['base'], [],
+    ['byte_order.c', 'chunks.c', 'launch_record.c', 'recording.c', 'runs.c', 'threads.c', 'trace.c']],
+  ['import/coverage', ['base'], [json], ['coverage.c', 'gcov.c', 'listings.c']],
+  ['import/symbols', ['base'], [dependency('libdw'), dependency('libelf'), opcodes],
+    ['binary.c', 'demangle.c', 'disassemble.c', 'indirect.c', 'inspect.c', 'landmarks.c', 'layout.c',
+     'line_table.c', 'names.c', 'ranges.c', 'scopes.c', 'sections.c', 'skid.c', 'units.c']],
+  ['import', ['import/capture', 'import/coverage', 'import/symbols', 'store'], [],
+    ['apportion.c', 'attribute.c', 'catalog.c', 'code.c', 'contexts.c', 'gmon_classic.c',
+     'gmon_profile.c', 'gmon_program.c', 'import.c', 'locate.c', 'processes.c', 'remarks.c',
+     'source_files.c', 'thread.c', 'timeline.c']],
   ['toolchain/expand', [], [], ['callees.c', 'expand.c', 'listing.c'], 'hooks_x86_64.s'],
   ['toolchain', [], [], ['compiler.c', 'installation.c', 'invocation.c', 'launch.c']],
 ]
@@ -62,11 +75,13 @@ endforeach
 
 dwell = executable('dwell',
   files(
-    'cli/command.c', 'cli/compile.c', 'cli/database.c', 'cli/import.c', 'cli/main.c',
-    'cli/present.c', 'cli/reading.c', 'cli/report.c', 'cli/run.c', 'cli/sql.c', 'cli/tasks.c', 'cli/top.c',
-    'cli/tree.c',
+    'cli/annotate.c', 'cli/command.c', 'cli/compile.c', 'cli/database.c', 'cli/export.c',
+    'cli/gprof.c', 'cli/gprof_input.c', 'cli/gprof_options.c', 'cli/import.c', 'cli/main.c',
+    'cli/present.c', 'cli/reading.c', 'cli/report.c', 'cli/run.c', 'cli/sql.c', 'cli/tasks.c',
+    'cli/top.c', 'cli/tree.c',
   ),
-  dependencies: [parts['import'], parts['report'], parts['screen'], parts['toolchain']],
+  dependencies: [parts['export'], parts['import'], parts['report'], parts['report/gprof'],
+    parts['screen'], parts['toolchain']],
   install: true,
 )
 

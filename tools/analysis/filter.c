@@ -66,12 +66,22 @@ bool *filter_choose(const Profile *profile, const struct patterns *patterns)
     return chosen;
 }
 
+bool *filter_sources(const Profile *profile, char **patterns)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    bool *chosen = g_new0(bool, profile->sources->len + 1);
+    for (int i = 0; i < profile_count(profile, sources); i++)
+        chosen[i] = !patterns || matches_path(patterns, profile_source(profile, i)->path, known);
+    return chosen;
+}
+
 /* Where the time of a hidden function goes if nothing visible called it. */
 static int add_outermost_heading(Profile *profile, int *function, int thread)
 {
     if (*function == NONE)
         *function = profile_add_function(
-            profile, (struct function){.name = "[hidden]", .module = NONE, .line = UNKNOWN});
+            profile,
+            (struct function){.name = "[hidden]", .module = NONE, .line = UNKNOWN, .source = NONE});
     return profile_add_context(profile, (struct context){.parent = NONE,
                                                          .function = *function,
                                                          .thread = thread,
@@ -114,6 +124,27 @@ static void hide_folds(Profile *profile, const GArray *old_contexts, const int *
                 (struct fold){visible[fold.from], visible[fold.to], fold.calls};
     }
     g_array_set_size(profile->folds, kept);
+}
+
+/* The heir has no line for a hidden function's time. */
+static void hide_spots(Profile *profile, const GArray *old_contexts, const int *heirs,
+                       const bool *hidden)
+{
+    guint kept = 0;
+    for (int i = 0; i < profile_count(profile, spots); i++) {
+        struct spot spot = *profile_spot(profile, i);
+        if (!hidden[g_array_index(old_contexts, struct context, spot.context).function]) {
+            spot.context = heirs[spot.context];
+            *profile_spot(profile, (int)kept++) = spot;
+        }
+    }
+    g_array_set_size(profile->spots, kept);
+    for (guint i = 0; i < old_contexts->len; i++) {
+        const struct context *old = &g_array_index(old_contexts, struct context, i);
+        int64_t ns = old->costs.self.cpu_ns;
+        if (hidden[old->function] && ns)
+            profile_add_spot(profile, (struct spot){heirs[i], NONE, old->costs.samples, ns, ns});
+    }
 }
 
 /* Nothing tells who called the hidden caller of a merged arc. */
@@ -163,6 +194,11 @@ bool *filter_contexts(const Profile *profile, const bool *threads, const bool *c
 void filter_hide(Profile *profile, const struct patterns *patterns)
 {
     g_autofree bool *hidden = find_hidden(profile, patterns);
+    filter_hide_these(profile, hidden);
+}
+
+void filter_hide_these(Profile *profile, const bool *hidden)
+{
     g_autoptr(GArray) old = g_steal_pointer(&profile->contexts);
     profile->contexts = g_array_new(FALSE, TRUE, sizeof(struct context));
     g_autofree int *heirs = g_new(int, old->len + 1);
@@ -171,6 +207,7 @@ void filter_hide(Profile *profile, const struct patterns *patterns)
         profile_wait(profile, i)->context = heirs[profile_wait(profile, i)->context];
     g_array_set_size(profile->origins, 0);
     hide_folds(profile, old, visible, hidden);
+    hide_spots(profile, old, heirs, hidden);
     hide_merged_arcs(profile, hidden);
     totals_compute(profile);
 }

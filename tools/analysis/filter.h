@@ -18,6 +18,9 @@ bool patterns_are_empty(const struct patterns *patterns);
  * calls nor time are never chosen. */
 bool *filter_choose(const Profile *profile, const struct patterns *patterns);
 
+/* For each source, whether it matches one of the patterns for paths, which may be null for all. */
+bool *filter_sources(const Profile *profile, char **patterns);
+
 /* For each context, whether it is in one of `threads`, not hidden, and of a chosen function; or,
  * `with_callees`, below one. */
 bool *filter_contexts(const Profile *profile, const bool *threads, const bool *chosen,
@@ -29,5 +32,6 @@ void filter_events(Profile *profile, guint depth, guint top);
 /* Takes the functions that match any pattern out of every stack. What they called hangs under
  * their callers, who also get their self time. Needs a whole profile. */
 void filter_hide(Profile *profile, const struct patterns *patterns);
+void filter_hide_these(Profile *profile, const bool *hidden);
 
 #endif

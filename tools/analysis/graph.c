@@ -14,56 +14,26 @@ static int compare_arcs(gconstpointer a, gconstpointer b, gpointer profile)
     return (first < second) - (first > second);
 }
 
-/* Appends the functions that `start` reaches and that are not marked yet, each after all that it
- * reaches, and marks them. */
-static void search(const Profile *profile, const GArray *graph, int start, bool backwards,
-                   bool *marked, GArray *found)
+Components *graph_components(const Profile *profile)
 {
-    struct step {
-        int function;
-        guint next_arc;
-    } first = {start, 0};
-    if (marked[start])
-        return;
-    g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(struct step));
-    marked[start] = true;
-    g_array_append_val(path, first);
-    while (path->len) {
-        struct step *step = &g_array_index(path, struct step, path->len - 1);
-        const struct vertex *vertex = graph_vertex(graph, step->function);
-        const GArray *arcs = backwards ? vertex->callers : vertex->callees;
-        if (step->next_arc == arcs->len) {
-            g_array_append_val(found, step->function);
-            g_array_set_size(path, path->len - 1);
-            continue;
-        }
-        const struct arc *arc = profile_arc(profile, g_array_index(arcs, int, step->next_arc++));
-        struct step next = {backwards ? arc->caller : arc->callee, 0};
-        if (next.function != NONE && arc->calls > 0 && !marked[next.function]) {
-            marked[next.function] = true;
-            g_array_append_val(path, next);
-        }
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(struct link));
+    for (int i = 0; i < profile_count(profile, arcs); i++) {
+        const struct arc *arc = profile_arc(profile, i);
+        if (arc->calls > 0)
+            g_array_append_vals(links, &(struct link){arc->caller, arc->callee}, 1);
     }
+    return components_find(links, profile_count(profile, functions));
 }
 
-/* Kosaraju's algorithm for strongly connected components. */
 static void mark_cycles(const Profile *profile, GArray *graph)
 {
-    g_autofree bool *seen = g_new0(bool, graph->len + 1);
-    g_autofree bool *placed = g_new0(bool, graph->len + 1);
-    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(int));
-    for (int i = 0; i < (int)graph->len; i++)
-        search(profile, graph, i, false, seen, order);
+    g_autoptr(Components) components = graph_components(profile);
     int cycles = 0;
-    for (guint i = order->len; i--;) {
-        g_array_set_size(members, 0);
-        search(profile, graph, g_array_index(order, int, i), true, placed, members);
-        if (members->len < 2)
-            continue;
-        cycles++;
-        for (guint j = 0; j < members->len; j++)
-            graph_vertex(graph, g_array_index(members, int, j))->cycle = cycles;
+    for (int i = components->count - 1; i >= 0; i--) {
+        int size = groups_size(&components->members, i);
+        cycles += size > 1;
+        for (int j = 0; size > 1 && j < size; j++)
+            graph_vertex(graph, groups_row(&components->members, i, j))->cycle = cycles;
     }
 }
 

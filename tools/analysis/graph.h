@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_GRAPH_H
 #define ANALYSIS_GRAPH_H
 
+#include "base/components.h"
 #include "store/profile.h"
 
 struct vertex {
@@ -14,6 +15,9 @@ struct vertex {
 
 /* An array of struct vertex, by the index of the function. */
 GArray *graph_build(const Profile *profile);
+
+/* Of the functions, by the arcs that have calls. */
+Components *graph_components(const Profile *profile);
 
 static inline struct vertex *graph_vertex(const GArray *graph, int function)
 {

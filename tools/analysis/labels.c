@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/inlined.h"
 #include "base/text.h"
 
 enum { SHORT_ENOUGH = 48, LONGEST_PLACE = 255 };
@@ -52,8 +53,10 @@ static char *abridge(const char *name, enum detail detail)
             g_string_append(result, *name == '<' ? "<…>" : "(…)");
         name = next;
     }
-    if (detail == BARE && g_str_has_suffix(result->str, " const"))
-        g_string_truncate(result, result->len - strlen(" const"));
+    static const char *const suffixes[] = {INLINED_SUFFIX, " const"};
+    for (size_t i = 0; detail == BARE && i < G_N_ELEMENTS(suffixes); i++)
+        if (g_str_has_suffix(result->str, suffixes[i]))
+            g_string_truncate(result, result->len - strlen(suffixes[i]));
     return g_string_free(result, FALSE);
 }
 

@@ -47,3 +47,20 @@ GArray *ranking_of(const Profile *profile, const bool *chosen, enum ranking_key 
         g_array_set_size(indices, top);
     return indices;
 }
+
+static int greatest_first(gconstpointer a, gconstpointer b, gpointer values)
+{
+    int64_t first = ((const int64_t *)values)[*(const int *)a],
+            second = ((const int64_t *)values)[*(const int *)b];
+    return (first < second) - (first > second);
+}
+
+GArray *ranking_by(const Profile *profile, const int64_t *values, double least)
+{
+    GArray *indices = g_array_new(FALSE, FALSE, sizeof(int));
+    for (int i = 0; i < profile_count(profile, functions); i++)
+        if (values[i] != UNKNOWN && (double)values[i] >= least)
+            g_array_append_val(indices, i);
+    g_array_sort_with_data(indices, greatest_first, (gpointer)values);
+    return indices;
+}

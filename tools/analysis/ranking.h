@@ -13,6 +13,9 @@ extern const char *const ranking_key_names[];
  */
 GArray *ranking_of(const Profile *profile, const bool *chosen, enum ranking_key key, guint top);
 
+/* The indices of the functions whose value is known and at least `least`, the greatest first. */
+GArray *ranking_by(const Profile *profile, const int64_t *values, double least);
+
 /* Negative if `a` comes first. Names are not looked at. */
 int ranking_compare(const struct costs *a, const struct costs *b, enum ranking_key key);
 

@@ -96,6 +96,17 @@ static void deal_contexts(struct parts *parts)
     }
 }
 
+static void deal_spots(const struct parts *parts)
+{
+    for (int i = 0; i < profile_count(parts->whole, spots); i++) {
+        struct spot spot = *profile_spot(parts->whole, i);
+        Profile *part = part_of(parts, spot.context);
+        spot.context = parts->context_indices[spot.context];
+        if (part)
+            profile_add_spot(part, spot);
+    }
+}
+
 static void deal_by_thread(const struct parts *parts)
 {
     const Profile *whole = parts->whole;
@@ -148,6 +159,13 @@ static void complete(Profile *part, const Profile *whole)
     lend(&part->modules, whole->modules);
     lend(&part->notes, whole->notes);
     lend(&part->runs, whole->runs);
+    lend(&part->sources, whole->sources);
+    lend(&part->texts, whole->texts);
+    lend(&part->inlinings, whole->inlinings);
+    lend(&part->places, whole->places);
+    lend(&part->pieces, whole->pieces);
+    lend(&part->line_counts, whole->line_counts);
+    lend(&part->branches, whole->branches);
     take_functions(part, whole);
     totals_compute(part);
 }
@@ -161,6 +179,7 @@ void selection_visit(const Profile *whole, const bool *threads, enum split split
     struct parts parts = {whole, profiles, of_thread, context_indices};
     make_parts(&parts, threads, split);
     deal_contexts(&parts);
+    deal_spots(&parts);
     deal_by_thread(&parts);
     for (int i = 0; i < (int)profiles->len; i++) {
         g_autoptr(Profile) part = profiles->pdata[i];

@@ -24,7 +24,7 @@ static int arc_between(struct walk *walk, int caller, int callee)
 
 static int function_of(const Profile *profile, int context)
 {
-    return context == NONE ? NONE : profile_context(profile, context)->function;
+    return profile_context(profile, context)->function;
 }
 
 static void sum_subtrees(Profile *profile)
@@ -57,8 +57,7 @@ static void count_contexts(struct walk *walk)
         walk->context_arcs[i] = NONE;
         if (context->flags & CONTEXT_MERGED)
             continue;
-        walk->context_arcs[i] =
-            arc_between(walk, function_of(profile, context->parent), context->function);
+        walk->context_arcs[i] = arc_between(walk, profile_caller_of(profile, i), context->function);
         struct arc *arc = profile_arc(profile, walk->context_arcs[i]);
         calls_add(&arc->calls, context->costs.calls);
         times_add(&arc->self, context->costs.self);

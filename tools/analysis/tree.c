@@ -15,7 +15,7 @@ struct reach {
     int at;
 };
 
-struct branch {
+struct bough {
     struct tree_row row;
     GArray *members;
 };
@@ -28,15 +28,15 @@ struct builder {
     int *next_sibling;
     bool *is_folded_into;
     bool *is_nested; /* below a context of a chosen function; bottom-up, of its own function */
-    GArray *pending; /* struct branch; the last is next */
+    GArray *pending; /* struct bough; the last is next */
     struct tree tree;
 };
 
 static int compare_branches(gconstpointer a, gconstpointer b, gpointer data)
 {
     const struct builder *builder = data;
-    const struct tree_row *first = &((const struct branch *)a)->row,
-                          *second = &((const struct branch *)b)->row;
+    const struct tree_row *first = &((const struct bough *)a)->row,
+                          *second = &((const struct bough *)b)->row;
     int result = ranking_compare(&first->costs, &second->costs, builder->request->key);
     return result ? result
                   : strcmp(profile_function(builder->profile, first->function)->name,
@@ -55,7 +55,7 @@ static bool matters(const struct builder *builder, const struct tree_row *row)
             totals_percent(times->wait_ns, all_ns) >= request->least_percent);
 }
 
-static void add_member(const struct builder *builder, struct branch *branch, struct reach member)
+static void add_member(const struct builder *builder, struct bough *branch, struct reach member)
 {
     const struct context *origin = profile_context(builder->profile, member.origin);
     struct costs *costs = &branch->row.costs;
@@ -72,24 +72,24 @@ static void add_member(const struct builder *builder, struct branch *branch, str
 /* Groups the members by the function that they have reached, and queues the groups. */
 static void queue_branches(struct builder *builder, const GArray *members, int depth)
 {
-    g_autoptr(GArray) branches = g_array_new(FALSE, FALSE, sizeof(struct branch));
+    g_autoptr(GArray) branches = g_array_new(FALSE, FALSE, sizeof(struct bough));
     g_autoptr(GHashTable) by_function = pair_map_new();
     for (guint i = 0; i < members->len; i++) {
         struct reach member = g_array_index(members, struct reach, i);
         int function = profile_context(builder->profile, member.at)->function;
         int index = pair_map_get(by_function, 0, function);
         if (index == NONE) {
-            struct branch branch = {
+            struct bough branch = {
                 .row = {.depth = depth, .function = function, .costs.calls = UNKNOWN},
                 .members = g_array_new(FALSE, FALSE, sizeof(struct reach))};
             index = (int)g_array_append_val(branches, branch)->len - 1;
             pair_map_set(by_function, 0, function, index);
         }
-        add_member(builder, &g_array_index(branches, struct branch, index), member);
+        add_member(builder, &g_array_index(branches, struct bough, index), member);
     }
     g_array_sort_with_data(branches, compare_branches, builder);
     for (guint i = branches->len; i--;) {
-        struct branch *branch = &g_array_index(branches, struct branch, i);
+        struct bough *branch = &g_array_index(branches, struct bough, i);
         if (matters(builder, &branch->row) &&
             (!builder->request->top || i < builder->request->top)) {
             g_array_append_val(builder->pending, *branch);
@@ -173,7 +173,7 @@ struct tree tree_build(const Profile *profile, const struct tree_request *reques
     gsize count = profile->contexts->len + 1;
     g_autofree int *links = g_new0(int, 2 * count);
     g_autofree bool *marks = g_new0(bool, 2 * count);
-    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(struct branch));
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(struct bough));
     struct builder builder = {.profile = profile,
                               .request = request,
                               .overall = totals_overall(profile),
@@ -186,7 +186,7 @@ struct tree tree_build(const Profile *profile, const struct tree_request *reques
     g_autoptr(GArray) roots = find_roots(&builder);
     queue_branches(&builder, roots, 0);
     while (pending->len) {
-        struct branch branch = g_array_index(pending, struct branch, pending->len - 1);
+        struct bough branch = g_array_index(pending, struct bough, pending->len - 1);
         g_array_set_size(pending, pending->len - 1);
         g_array_append_val(builder.tree.rows, branch.row);
         g_autoptr(GArray) members = branch.members;

@@ -7,10 +7,12 @@ char *text_printable(const char *text)
 {
     GString *result = g_string_sized_new(strlen(text));
     while (*text) {
-        if (g_ascii_isprint(*text)) {
-            g_string_append_c(result, *text++);
-            continue;
-        }
+        const char *start = text;
+        while ((guchar)(*text - ' ') <= '~' - ' ')
+            text++;
+        g_string_append_len(result, start, text - start);
+        if (!*text)
+            break;
         gunichar character = g_utf8_get_char_validated(text, -1);
         if (g_unichar_validate(character) && g_unichar_isprint(character)) {
             g_string_append_unichar(result, character);

@@ -3,10 +3,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/estimate.h"
+#include "analysis/lines.h"
 #include "analysis/totals.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "import/import.h"
+#include "import/gmon_profile.h"
 #include "store/store.h"
 
 enum { QUIET_US = 500000, REDRAW_US = 100000 };
@@ -28,41 +30,69 @@ static void draw(struct progress *progress, const char *stage, size_t done, size
     meter->is_drawn = true;
 }
 
-static Profile *import_and_write(const RecordedRun *run, const char *path,
-                                 struct whereabouts whereabouts, struct progress *progress,
-                                 GError **error)
+static bool complete_and_write(Profile *profile, const char *path, struct progress *progress,
+                               GError **error)
 {
-    g_autoptr(Profile) profile = import_run(
-        run, &(struct import_options){.whereabouts = whereabouts, .progress = progress}, error);
-    if (!profile)
-        return NULL;
     totals_compute(profile);
-    return store_write(path, profile, progress, error) ? g_steal_pointer(&profile) : NULL;
+    lines_share(profile);
+    lines_compute(profile);
+    return store_write(path, profile, progress, error);
 }
 
-Profile *database_import(const RecordedRun *run, const char *path, const struct whereabouts *given,
+static bool is_of_run(const struct run *stored, const RecordedRun *run)
+{
+    g_autofree char *name = text_printable(run->name);
+    return strcmp(stored->name, name) == 0;
+}
+
+/* Sources may have been edited since the run was last imported. */
+static Snapshot *earlier_sources(const RecordedRun *run, const char *path)
+{
+    Snapshot *snapshot = snapshot_new();
+    g_autoptr(Profile) stored = store_read(path, STORE_RUN, NULL);
+    g_autoptr(Profile) whole = stored && is_of_run(profile_run(stored, 0), run)
+                                   ? store_read(path, STORE_WHOLE, NULL)
+                                   : NULL;
+    if (whole)
+        snapshot_add_profile(snapshot, whole);
+    return snapshot;
+}
+
+Profile *database_import(const RecordedRun *run, const char *path, struct import_options options,
                          GError **error)
 {
     if (!store_check_destination(path, error))
         return NULL;
     /* A project that has been moved has its binaries here, or beside its dwell.out. */
     g_autofree char *beside = g_build_filename(run->folder, "..", "..", NULL);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    struct whereabouts whereabouts = given ? *given : (struct whereabouts){0};
-    for (char **search = whereabouts.search; search && *search; search++)
-        g_strv_builder_add(builder, *search);
-    g_strv_builder_add(builder, ".");
-    g_strv_builder_add(builder, beside);
-    g_auto(GStrv) folders = g_strv_builder_end(builder);
-
-    whereabouts.search = folders;
-
+    char *guesses[] = {".", beside, NULL};
+    g_autoptr(Snapshot) earlier = options.snapshot ? NULL : earlier_sources(run, path);
     struct meter meter = {.progress.show = draw, .next_us = g_get_monotonic_time() + QUIET_US};
-    Profile *profile = import_and_write(run, path, whereabouts,
-                                        isatty(STDERR_FILENO) ? &meter.progress : NULL, error);
+    options.whereabouts.guesses = guesses;
+    options.snapshot = earlier ? earlier : options.snapshot;
+    options.progress = isatty(STDERR_FILENO) ? &meter.progress : NULL;
+    g_autoptr(Profile) profile = import_run(run, &options, error);
+    bool is_written = profile && complete_and_write(profile, path, options.progress, error);
     if (meter.is_drawn)
         fputs("\r\033[K", stderr);
-    return profile;
+    return is_written ? g_steal_pointer(&profile) : NULL;
+}
+
+Profile *database_import_gmon(const char *const *operands, const char *path,
+                              struct import_options options, GError **error)
+{
+    g_autoptr(Program) program =
+        store_check_destination(path, error) ? program_open(*operands, error) : NULL;
+    const char *const usual[] = {"gmon.out", NULL}, *const *files =
+                                                        operands[1] ? operands + 1 : usual;
+    g_autoptr(Profile) profile =
+        program ? gmon_profile_import(program, files, &options, error) : NULL;
+    if (profile && !estimate_contexts(profile, error)) {
+        g_prefix_error(error, "cannot import %s: ", *files);
+        return NULL;
+    }
+    return profile && complete_and_write(profile, path, NULL, error) ? g_steal_pointer(&profile)
+                                                                     : NULL;
 }
 
 void database_mention_older_runs(const RecordedRun *run)
@@ -76,8 +106,7 @@ void database_mention_older_runs(const RecordedRun *run)
 /* A run that the user passed over at the last import is not forced on them. */
 static bool lacks(const struct run *stored, const RecordedRun *newest)
 {
-    g_autofree char *name = text_printable(newest->name);
-    if (strcmp(stored->name, name) == 0)
+    if (is_of_run(stored, newest))
         return !stored->finished || stored->recordings < newest->files->len;
     return runs_start_unix_ns(newest) > (guint64)stored->imported_unix_ns;
 }
@@ -95,8 +124,8 @@ bool database_refresh(GError **error)
     } else if (!newest && g_file_test("gmon.out", G_FILE_TEST_EXISTS)) {
         return fail(error,
                     "there is a gmon.out but no recording in %s, so the program lacks dwell's "
-                    "runtime; start it "
-                    "with 'dwell run', or link it with $(pkg-config --libs dwell)",
+                    "runtime; start it with 'dwell run', link it with $(pkg-config --libs dwell), "
+                    "or use 'dwell import PROGRAM gmon.out'",
                     folder);
     } else if (!newest) {
         return fail(error,
@@ -106,6 +135,7 @@ bool database_refresh(GError **error)
                     folder);
     }
     database_mention_older_runs(newest);
-    g_autoptr(Profile) imported = database_import(newest, DEFAULT_DATABASE, NULL, error);
+    g_autoptr(Profile) imported =
+        database_import(newest, DEFAULT_DATABASE, (struct import_options){0}, error);
     return imported;
 }

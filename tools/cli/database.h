@@ -2,15 +2,17 @@
 #ifndef CLI_DATABASE_H
 #define CLI_DATABASE_H
 
-#include "import/capture/runs.h"
-#include "import/locate.h"
-#include "store/profile.h"
+#include "import/import.h"
 
 #define DEFAULT_DATABASE "dwell.db"
 
-/* Imports a run and writes it to `path`. `whereabouts` may be null. */
-Profile *database_import(const RecordedRun *run, const char *path,
-                         const struct whereabouts *whereabouts, GError **error);
+/* Imports a run and writes it to `path`. */
+Profile *database_import(const RecordedRun *run, const char *path, struct import_options options,
+                         GError **error);
+
+/* The same for a program and its gmon.out files, which are ended by null. */
+Profile *database_import_gmon(const char *const *operands, const char *path,
+                              struct import_options options, GError **error);
 
 /* Imports the newest recorded run if the default database lacks it. */
 bool database_refresh(GError **error);

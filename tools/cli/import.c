@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/database.h"
+#include "import/symbols/binary.h"
 
 static char *output;
 static struct whereabouts whereabouts;
@@ -11,7 +12,7 @@ static const GOptionEntry entries[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write this database, not " DEFAULT_DATABASE,
      "DB"},
     {"search", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &whereabouts.search,
-     "Look here for binaries that have moved", "FOLDER"},
+     "Look here for binaries and sources that have moved", "FOLDER"},
     {"sysroot", 0, 0, G_OPTION_ARG_FILENAME, &whereabouts.sysroot,
      "Look here for the files of the machine that it ran on", "FOLDER"},
     {"map", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &whereabouts.maps,
@@ -30,6 +31,20 @@ static RecordedRun *find_run(GStrv paths, GError **error)
     return g_steal_pointer(&run);
 }
 
+static Profile *import(GStrv paths, GError **error)
+{
+    const char *database = output ? output : DEFAULT_DATABASE;
+    struct import_options options = {.whereabouts = whereabouts};
+    g_autoptr(Binary) program = *paths ? binary_open(*paths, NULL) : NULL;
+    if (program || (*paths && g_str_has_prefix(*paths, "gmon.")))
+        return database_import_gmon((const char *const *)paths, database, options, error);
+    g_autoptr(RecordedRun) recorded = find_run(paths, error);
+    Profile *profile = recorded ? database_import(recorded, database, options, error) : NULL;
+    if (profile)
+        database_mention_older_runs(recorded);
+    return profile;
+}
+
 static int run(const struct command *command, GStrv words)
 {
     g_auto(GStrv) paths =
@@ -41,14 +56,9 @@ static int run(const struct command *command, GStrv words)
         return command_misused(command, "--sysroot takes a folder, and %s is none",
                                whereabouts.sysroot);
     g_autoptr(GError) error = NULL;
-    g_autoptr(RecordedRun) recorded = find_run(paths, &error);
-    g_autoptr(Profile) profile =
-        recorded
-            ? database_import(recorded, output ? output : DEFAULT_DATABASE, &whereabouts, &error)
-            : NULL;
+    g_autoptr(Profile) profile = import(paths, &error);
     if (!profile)
         return command_fail(error);
-    database_mention_older_runs(recorded);
     for (int i = 0; i < profile_count(profile, notes); i++)
         command_say("%s", profile_note(profile, i)->text);
     return EXIT_SUCCESS;
@@ -56,12 +66,13 @@ static int run(const struct command *command, GStrv words)
 
 const struct command import_command = {
     .name = "import",
-    .operands = "[FOLDER...]",
-    .summary = "Turn a run's recordings into a database",
+    .operands = "[FOLDER... | PROGRAM GMON.OUT...]",
+    .summary = "Turn a run's recordings, or a gmon.out, into a database",
     .details =
         "FOLDER is one run, or a folder of runs, of which the newest is taken. The default is\n"
         "$" DWELL_OUTPUT_VARIABLE ", or " DWELL_DEFAULT_FOLDER
         ". Several folders must be parts of one run.\n\n"
-        "  dwell import -o before.db dwell.out/run-20270102-101500-Xq3kZb\n",
+        "  dwell import -o before.db dwell.out/run-20270102-101500-Xq3kZb\n"
+        "  dwell import -o old.db ./prog gmon.out\n",
     .run = run,
 };

@@ -7,8 +7,9 @@
 #include "config.h"
 
 static const struct command *const commands[] = {
-    &compile_command, &run_command,   &import_command, &report_command,
-    &tree_command,    &tasks_command, &top_command,    &sql_command,
+    &compile_command, &run_command,      &import_command, &report_command,
+    &tree_command,    &annotate_command, &tasks_command,  &top_command,
+    &sql_command,     &export_command,   &gprof_command,
 };
 
 static void write_usage(FILE *out)
@@ -17,7 +18,7 @@ static void write_usage(FILE *out)
           "Shows where a C, C++ or Fortran program spends its time.\n\n",
           out);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(out, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nTo start:\n"
           "  dwell compile gcc -O2 prog.c -o prog\n"
           "  dwell run ./prog\n"

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/inlined.h"
+#include "analysis/lines.h"
+
 struct showing {
     const struct presenter *presenter;
     struct view view;
@@ -34,15 +37,41 @@ static void introduce_part(struct showing *showing, const Profile *part, int ind
                           : profile_process(part, index)->command);
 }
 
+/* Inlined functions come first, so that they can be hidden. */
+static void reshape(Profile *profile, const struct presenter *presenter)
+{
+    if (presenter->depth >= STORE_LINES)
+        lines_share(profile);
+    if (reading.unfolds_inlined)
+        inlined_unfold(profile);
+    if (!patterns_are_empty(&reading.hidden)) {
+        filter_hide(profile, &reading.hidden);
+        lines_share(profile);
+    }
+    if (changes_times())
+        totals_lead_with(profile, reading.leading);
+}
+
+static bool check_functions(const Profile *profile, const char *path, GError **error)
+{
+    g_autofree bool *chosen = filter_choose(profile, &reading.chosen);
+    return patterns_are_empty(&reading.chosen) || memchr(chosen, true, profile->functions->len) ||
+           fail(error,
+                "no function in %s matches; a pattern must match the whole name or path, so "
+                "put * around a part of one",
+                path);
+}
+
 static void show(Profile *profile, int index, void *data)
 {
     struct showing *showing = data;
     if (showing->error)
         return;
-    if (!showing->presenter->takes_whole && !patterns_are_empty(&reading.hidden))
-        filter_hide(profile, &reading.hidden);
-    if (!showing->presenter->takes_whole && changes_times())
-        totals_lead_with(profile, reading.leading);
+    if (!showing->presenter->takes_whole)
+        reshape(profile, showing->presenter);
+    if (reading.unfolds_inlined && index == NONE &&
+        !check_functions(profile, showing->view.path, &showing->error))
+        return;
     if (index != NONE)
         introduce_part(showing, profile, index);
     g_autofree bool *chosen = filter_choose(profile, &reading.chosen);
@@ -67,13 +96,8 @@ static bool check_choices(const struct view *view, GError **error)
         return fail(error,
                     "no thread or process in %s matches; 'dwell tasks' lists their ids and names",
                     view->path);
-    g_autofree bool *chosen = filter_choose(profile, &reading.chosen);
-    if (!patterns_are_empty(&reading.chosen) && !memchr(chosen, true, profile->functions->len))
-        return fail(error,
-                    "no function in %s matches; a pattern must match the whole name or path, so "
-                    "put * around a part of one",
-                    view->path);
-    return true;
+    /* Inlined functions are not there yet. */
+    return reading.unfolds_inlined || check_functions(profile, view->path, error);
 }
 
 static bool show_all(struct showing *showing, GError **error)
@@ -109,10 +133,15 @@ int present_database(const struct command *command, GStrv operands,
         return command_misused(command, "--top takes a number above zero, not %d", reading.top);
     bool needs_contexts = selects_tasks() || reading.split != SPLIT_NONE || changes_times() ||
                           !patterns_are_empty(&reading.hidden);
+    if (reading.unfolds_inlined && presenter->takes_whole)
+        return command_misused(command,
+                               "--inlined is from samples, and the timeline has only real calls");
+    enum store_depth depth = MAX(presenter->depth, needs_contexts ? STORE_CONTEXTS : STORE_RUN);
     g_autoptr(GError) error = NULL;
     const char *path = reading_database(&error);
     g_autoptr(Profile) profile =
-        path ? store_read(path, needs_contexts ? STORE_WHOLE : presenter->depth, &error) : NULL;
+        path ? store_read(path, reading.unfolds_inlined ? MAX(depth, STORE_LINES) : depth, &error)
+             : NULL;
     if (!profile)
         return command_fail(error);
     g_autofree bool *threads = selection_threads(profile, reading.threads, reading.processes);

@@ -67,6 +67,10 @@ const GOptionEntry reading_file_entries[] = {
     {"input", 'i', 0, G_OPTION_ARG_FILENAME, &reading.input,
      "Read this database, not " DEFAULT_DATABASE, "DB"},
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &reading.output, "Write to this file", "FILE"},
+    {0},
+};
+
+const GOptionEntry reading_format_entries[] = {
     {"format", 0, 0, G_OPTION_ARG_CALLBACK, set_format, "text, csv or json", "FORMAT"},
     {0},
 };
@@ -79,13 +83,19 @@ const GOptionEntry reading_task_entries[] = {
     {0},
 };
 
-const GOptionEntry reading_filter_entries[] = {
+const GOptionEntry reading_ranking_entries[] = {
     {"split", 0, 0, G_OPTION_ARG_CALLBACK, set_split, "Report each thread or process by itself",
      "UNIT"},
     {"time", 0, 0, G_OPTION_ARG_CALLBACK, set_leading, "Rank and show cpu, wait or both, in text",
      "KIND"},
     {"sort", 's', 0, G_OPTION_ARG_CALLBACK, set_key, "Order by self, total, calls, wait or name",
      "KEY"},
+    {"inlined", 0, 0, G_OPTION_ARG_NONE, &reading.unfolds_inlined,
+     "Show inlined functions as rows of their own", NULL},
+    {0},
+};
+
+const GOptionEntry reading_choice_entries[] = {
     {"top", 'n', 0, G_OPTION_ARG_INT, &reading.top, "Show only the first N", "N"},
     {"function", 'f', 0, PATTERNS, &reading.chosen.names, "Show functions with this name",
      "PATTERN"},
@@ -93,13 +103,17 @@ const GOptionEntry reading_filter_entries[] = {
      "PATTERN"},
     {"module", 0, 0, PATTERNS, &reading.chosen.modules,
      "Show functions in this executable or library", "PATTERN"},
+    {"full-names", 0, 0, G_OPTION_ARG_NONE, &reading.full_names, "Do not shorten long C++ names",
+     NULL},
+    {0},
+};
+
+const GOptionEntry reading_hiding_entries[] = {
     {"hide", 0, 0, PATTERNS, &reading.hidden.names,
      "Fold functions with this name into their callers", "PATTERN"},
     {"hide-source", 0, 0, PATTERNS, &reading.hidden.sources, "The same, by source path", "PATTERN"},
     {"hide-module", 0, 0, PATTERNS, &reading.hidden.modules, "The same, by executable or library",
      "PATTERN"},
-    {"full-names", 0, 0, G_OPTION_ARG_NONE, &reading.full_names, "Do not shorten long C++ names",
-     NULL},
     {0},
 };
 

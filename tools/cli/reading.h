@@ -24,11 +24,13 @@ struct reading_options {
     bool has_key;
     int top;
     gboolean full_names;
+    gboolean unfolds_inlined;
 };
 
 /* Filled in from these lists. */
 extern struct reading_options reading;
-extern const GOptionEntry reading_file_entries[], reading_task_entries[], reading_filter_entries[];
+extern const GOptionEntry reading_file_entries[], reading_format_entries[], reading_task_entries[],
+    reading_ranking_entries[], reading_choice_entries[], reading_hiding_entries[];
 
 /* The database to read, brought up to date if it is the default one. */
 const char *reading_database(GError **error);

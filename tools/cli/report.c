@@ -1,6 +1,7 @@
+#include "analysis/lines.h"
 #include "cli/present.h"
 
-enum section { FLAT, GRAPH, WAITS, LOCKS, LATENCY, SECTIONS };
+enum section { FLAT, GRAPH, LINES, COVERAGE, WAITS, LOCKS, LATENCY, SECTIONS };
 
 static gboolean wanted[SECTIONS];
 static int slowest;
@@ -8,6 +9,9 @@ static int slowest;
 static const GOptionEntry entries[] = {
     {"flat", 'p', 0, G_OPTION_ARG_NONE, &wanted[FLAT], "The flat profile", NULL},
     {"graph", 'q', 0, G_OPTION_ARG_NONE, &wanted[GRAPH], "The call graph", NULL},
+    {"lines", 'l', 0, G_OPTION_ARG_NONE, &wanted[LINES], "Time by source line", NULL},
+    {"coverage", 0, 0, G_OPTION_ARG_NONE, &wanted[COVERAGE],
+     "The lines and branches that ran, by file", NULL},
     {"waits", 0, 0, G_OPTION_ARG_NONE, &wanted[WAITS], "What each function waited for", NULL},
     {"locks", 0, 0, G_OPTION_ARG_NONE, &wanted[LOCKS], "Contended locks, with who waited", NULL},
     {"latency", 0, 0, G_OPTION_ARG_NONE, &wanted[LATENCY], "How long single calls took", NULL},
@@ -34,6 +38,8 @@ static void write_section(const struct page *page, const struct view *view, enum
     static const char *const titles[SECTIONS] = {
         [FLAT] = "Flat profile",
         [GRAPH] = "Call graph: callers above each numbered function, callees below it",
+        [LINES] = "Lines",
+        [COVERAGE] = "Coverage",
         [WAITS] = "Waiting",
         [LOCKS] = "Contended locks",
         [LATENCY] = "Latency: the wall time of the calls that were timed",
@@ -41,10 +47,15 @@ static void write_section(const struct page *page, const struct view *view, enum
     if (page->format == TABLE_TEXT)
         fprintf(page->out, "\n%s\n\n", titles[section]);
     g_autoptr(GArray) functions = rank(view, section == FLAT ? RANK_SELF : RANK_TOTAL);
+    g_autofree bool *sources = filter_sources(view->profile, reading.chosen.sources);
     if (section == FLAT)
         report_flat(page, functions);
     else if (section == GRAPH)
         report_graph(page, functions);
+    else if (section == LINES)
+        report_lines(page, view->chosen, (guint)reading.top);
+    else if (section == COVERAGE)
+        report_coverage(page, sources);
     else if (section == WAITS)
         report_waits(page, view->chosen, (guint)reading.top);
     else if (section == LOCKS)
@@ -53,8 +64,15 @@ static void write_section(const struct page *page, const struct view *view, enum
         report_latency(page, functions);
 }
 
-static bool write_report(struct page *page, const struct view *view, G_GNUC_UNUSED GError **error)
+static bool write_report(struct page *page, const struct view *view, GError **error)
 {
+    if (wanted[COVERAGE] && !profile_count(view->profile, line_counts))
+        return fail(
+            error,
+            "%s has no line counts; compile and link with --coverage too, and use 'dwell run'",
+            view->path);
+    if (wanted[LINES])
+        lines_compute(view->profile);
     bool is_usual = count_wanted() == 0;
     if (is_usual && page->format == TABLE_JSON && !page->shared_table) {
         g_autoptr(GArray) flat = rank(view, RANK_SELF);
@@ -84,12 +102,20 @@ static bool write_slowest(struct page *page, const struct view *view, GError **e
     return true;
 }
 
+static enum store_depth depth_needed(void)
+{
+    if (wanted[LINES] || wanted[COVERAGE])
+        return wanted[LINES] && reading.format == TABLE_TEXT ? STORE_WHOLE : STORE_LINES;
+    return slowest || wanted[WAITS] || wanted[LOCKS] ? STORE_CONTEXTS : STORE_SUMMARY;
+}
+
 static int run(const struct command *command, GStrv words)
 {
-    g_auto(GStrv) operands =
-        command_parse(command, words, false,
-                      (const GOptionEntry *[]){reading_file_entries, entries, reading_task_entries,
-                                               reading_filter_entries, NULL});
+    g_auto(GStrv) operands = command_parse(
+        command, words, false,
+        (const GOptionEntry *[]){reading_file_entries, reading_format_entries, entries,
+                                 reading_task_entries, reading_ranking_entries,
+                                 reading_choice_entries, reading_hiding_entries, NULL});
     if (slowest < 0)
         return command_misused(command, "--slowest takes a number above zero, not %d", slowest);
     if (slowest && (count_wanted() > 1 || reading.split != SPLIT_NONE))
@@ -98,10 +124,12 @@ static int run(const struct command *command, GStrv words)
     if (reading.format != TABLE_TEXT && count_wanted() > 1)
         return command_misused(command,
                                "a CSV or JSON table holds one part of the report, so choose one");
-    struct presenter presenter = {
-        .depth = slowest || wanted[WAITS] || wanted[LOCKS] ? STORE_WHOLE : STORE_SUMMARY,
-        .takes_whole = slowest,
-        .present = slowest ? write_slowest : write_report};
+    if (wanted[LINES] && (reading.leading != TIME_CPU || reading.has_key))
+        return command_misused(
+            command, "--lines is in the order of CPU time, so --time and --sort do not apply");
+    struct presenter presenter = {.depth = depth_needed(),
+                                  .takes_whole = slowest,
+                                  .present = slowest ? write_slowest : write_report};
     return present_database(command, operands, &presenter);
 }
 
@@ -114,6 +142,7 @@ const struct command report_command = {
         "or by 'est.' if it is only an estimate. Patterns take * and ?, and may be repeated.\n\n"
         "  dwell report --flat --top 20\n"
         "  dwell report --graph --function solve\n"
+        "  dwell report --lines --inlined --top 20\n"
         "  dwell report --waits --locks --split thread\n"
         "  dwell report --hide 'std::*' --format csv -o flat.csv\n",
     .run = run,

@@ -9,6 +9,7 @@
 #include "cli/command.h"
 #include "cli/database.h"
 #include "import/capture/launch_record.h"
+#include "import/coverage/gcov.h"
 #include "import/symbols/inspect.h"
 #include "report/report.h"
 #include "store/store.h"
@@ -46,7 +47,10 @@ struct job {
     const char *database;
     char *folder; /* of all runs; absolute */
     char *run_folder;
+    char *counts_folder;
     struct inspection program;
+    Snapshot *snapshot;
+    GPtrArray *build_folders;
 };
 
 /* Makes a folder for this run alone. */
@@ -69,16 +73,32 @@ static bool make_run_folder(struct job *job, GError **error)
         return fail(error,
                     "cannot record into %s: %s; set " DWELL_OUTPUT_VARIABLE " to another folder",
                     folder, g_strerror(errno));
+    job->counts_folder = g_build_filename(job->run_folder, "counts", NULL);
     return true;
+}
+
+/* Its sources may be edited while it runs. */
+static void study_program(struct job *job)
+{
+    g_autofree char *path = g_find_program_in_path(*job->command);
+    g_autoptr(Binary) binary = path ? binary_open(path, NULL) : NULL;
+    job->program = inspect_program(binary);
+    bool is_instrumented = job->program.has_hooks || job->program.has_runtime;
+    g_autoptr(GArray) units = sources_units(is_instrumented ? binary_sources(binary) : NULL);
+    for (guint i = 0; i < units->len; i++) {
+        const struct unit_name *unit = &g_array_index(units, struct unit_name, i);
+        snapshot_add_file(job->snapshot, unit->file);
+        if (unit->folder &&
+            !g_ptr_array_find_with_equal_func(job->build_folders, unit->folder, g_str_equal, NULL))
+            g_ptr_array_add(job->build_folders, g_strdup(unit->folder));
+    }
 }
 
 /* Whatever lacks the runtime gets it preloaded: the hooks may be in a library, or in a child. */
 static GStrv prepare_environment(struct job *job, GError **error)
 {
     g_auto(GStrv) environment = g_get_environ();
-    g_autofree char *path = g_find_program_in_path(*job->command);
-    if (path)
-        job->program = inspect_program(path);
+    study_program(job);
     if (!job->program.has_runtime) {
         g_autoptr(Installation) installation = installation_find(error);
         if (!installation)
@@ -95,7 +115,7 @@ static GStrv prepare_environment(struct job *job, GError **error)
         g_environ_setenv(environment, DWELL_RUN_VARIABLE, name + strlen(DWELL_RUN_PREFIX), TRUE);
     if (traced)
         environment = g_environ_setenv(environment, DWELL_TRACE_VARIABLE, traced, TRUE);
-    return g_steal_pointer(&environment);
+    return gcov_divert(g_steal_pointer(&environment), job->counts_folder);
 }
 
 static void remove_empty_folders(const struct job *job)
@@ -158,6 +178,18 @@ static void record_launch(const struct job *job, const struct launch *launch)
     launch_record_write(job->run_folder, &record, NULL);
 }
 
+static Coverage *collect_coverage(const struct job *job)
+{
+    Coverage *coverage = gcov_collect(job->counts_folder, job->build_folders);
+    if (!coverage && job->program.has_coverage) {
+        coverage = coverage_new();
+        g_ptr_array_add(coverage->notes,
+                        g_strdup("There are no line counts, as a program writes them only when it "
+                                 "calls exit or returns from main."));
+    }
+    return coverage;
+}
+
 static void write_summary(const struct job *job, const Profile *profile, int wait_status)
 {
     fputc('\n', stderr);
@@ -175,11 +207,17 @@ static void write_summary(const struct job *job, const Profile *profile, int wai
 
 static bool conclude(const struct job *job, const struct launch *launch, GError **error)
 {
+    g_autoptr(Coverage) coverage = collect_coverage(job);
     g_autoptr(RecordedRun) recorded = runs_find(job->run_folder, NULL);
     if (!recorded)
         return explain_silence(job, launch->wait_status, error);
     record_launch(job, launch);
-    g_autoptr(Profile) profile = database_import(recorded, job->database, NULL, error);
+    g_autofree char *counts = g_build_filename(job->run_folder, RUNS_COVERAGE_NAME, NULL);
+    g_autoptr(GError) trouble = NULL;
+    if (coverage && !coverage_write(coverage, counts, &trouble))
+        command_say("the line counts are lost: %s", trouble->message);
+    g_autoptr(Profile) profile = database_import(
+        recorded, job->database, (struct import_options){.snapshot = job->snapshot}, error);
     if (!profile)
         return false;
     runs_prune(job->folder, KEPT_RUNS);
@@ -216,10 +254,16 @@ static int run(const struct command *command, GStrv words)
         command_parse(command, words, true, (const GOptionEntry *[]){entries, NULL});
     if (!*operands)
         return command_misused(command, "name a program, as in 'dwell run ./prog'");
-    struct job job = {.command = operands, .database = output ? output : DEFAULT_DATABASE};
+    g_autoptr(Snapshot) snapshot = snapshot_new();
+    g_autoptr(GPtrArray) build_folders = g_ptr_array_new_with_free_func(g_free);
+    struct job job = {.command = operands,
+                      .database = output ? output : DEFAULT_DATABASE,
+                      .snapshot = snapshot,
+                      .build_folders = build_folders};
     int status = profile_program(&job);
     g_free(job.folder);
     g_free(job.run_folder);
+    g_free(job.counts_folder);
     return status;
 }
 

@@ -5,7 +5,8 @@
 static int run(const struct command *command, GStrv words)
 {
     g_auto(GStrv) operands =
-        command_parse(command, words, false, (const GOptionEntry *[]){reading_file_entries, NULL});
+        command_parse(command, words, false,
+                      (const GOptionEntry *[]){reading_file_entries, reading_format_entries, NULL});
     if (g_strv_length(operands) != 1)
         return command_misused(command, "give one query, in quotes");
     g_autoptr(GError) error = NULL;
@@ -22,7 +23,8 @@ const struct command sql_command = {
     .operands = "QUERY",
     .summary = "Query the database",
     .details =
-        "The views are flat, arcs, stacks, timeline, waits, threads, processes, run and notes.\n\n"
+        "The views are flat, arcs, stacks, lines, branches, sources, timeline, waits, threads,\n"
+        "processes, run and notes.\n\n"
         "  dwell sql 'PRAGMA table_info(flat)'\n"
         "  dwell sql 'SELECT name, calls, self_ns FROM flat ORDER BY self_ns DESC LIMIT 5'\n"
         "  dwell sql \"SELECT path, total_ns FROM stacks WHERE name = 'solve'\"\n",

@@ -17,10 +17,11 @@ static int run(const struct command *command, GStrv words)
 {
     g_auto(GStrv) operands =
         command_parse(command, words, false,
-                      (const GOptionEntry *[]){reading_file_entries, reading_task_entries, NULL});
+                      (const GOptionEntry *[]){reading_file_entries, reading_format_entries,
+                                               reading_task_entries, NULL});
     return present_database(
         command, operands,
-        &(struct presenter){.depth = STORE_WHOLE, .takes_whole = true, .present = write_tasks});
+        &(struct presenter){.depth = STORE_CONTEXTS, .takes_whole = true, .present = write_tasks});
 }
 
 const struct command tasks_command = {

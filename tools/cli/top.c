@@ -30,8 +30,9 @@ static bool update(struct watch *watch, GError **error)
     g_autoptr(RecordedRun) run = runs_find(watch->run->folder, error);
     Profile *profile =
         run ? import_run(run,
-                         &(struct import_options){.whereabouts.search = (char *[]){".", NULL},
-                                                  .skips_timeline = true},
+                         &(struct import_options){.whereabouts.guesses = (char *[]){".", NULL},
+                                                  .skips_timeline = true,
+                                                  .skips_code = true},
                          error)
             : NULL;
     if (!profile)

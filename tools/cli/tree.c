@@ -73,17 +73,18 @@ static bool write_tree(struct page *page, const struct view *view, GError **erro
 
 static int run(const struct command *command, GStrv words)
 {
-    g_auto(GStrv) operands =
-        command_parse(command, words, false,
-                      (const GOptionEntry *[]){reading_file_entries, entries, reading_task_entries,
-                                               reading_filter_entries, NULL});
+    g_auto(GStrv) operands = command_parse(
+        command, words, false,
+        (const GOptionEntry *[]){reading_file_entries, reading_format_entries, entries,
+                                 reading_task_entries, reading_ranking_entries,
+                                 reading_choice_entries, reading_hiding_entries, NULL});
     if (depth < 0)
         return command_misused(command, "--depth takes a number above zero, not %d", depth);
     if (time_order && (bottom_up || reading.has_key || least_percent >= 0))
         return command_misused(
             command,
             "the timeline is in time order, so --bottom-up, --sort and --min do not apply");
-    struct presenter presenter = {.depth = STORE_WHOLE,
+    struct presenter presenter = {.depth = STORE_CONTEXTS,
                                   .takes_whole = time_order,
                                   .present = time_order ? write_timeline : write_tree};
     return present_database(command, operands, &presenter);

@@ -49,7 +49,7 @@ struct share {
 
 struct division {
     GArray *tallies;
-    const GArray *samples;
+    GArray *samples;
     struct share *shares;
     double tick_ns;
     double counted_ns, timed_inside_ns, timed_outside_ns;
@@ -210,10 +210,10 @@ static void give_libraries_their_part(struct division *division)
 static void divide_by_samples(struct division *division)
 {
     for (guint i = 0; i < division->samples->len; i++) {
-        const struct tallied_sample *sample =
-            &g_array_index(division->samples, struct tallied_sample, i);
+        struct tallied_sample *sample = &g_array_index(division->samples, struct tallied_sample, i);
         const struct share *owner = &division->shares[sample->owner];
         double ns = owner->pool_ns * sample->cpu_ns / division->tick_ns / owner->evidence;
+        sample->share_ns = ns;
         if (sample->target == NONE)
             division->overhead_ns += ns;
         else
@@ -248,7 +248,7 @@ static void store_results(struct division *division)
     }
 }
 
-int64_t apportion(GArray *tallies, const GArray *samples, const struct dwell_header *header,
+int64_t apportion(GArray *tallies, GArray *samples, const struct dwell_header *header,
                   double stray_wait_ns)
 {
     int count = (int)tallies->len;

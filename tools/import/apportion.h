@@ -10,9 +10,10 @@
 
 #include "import/tally.h"
 
-/* Sets each tally's self CPU time, and the errors of its self and total times. `stray_wait_ns` is
- * waiting that the pools hold by mistake. Returns the time that went to hooks. */
-int64_t apportion(GArray *tallies, const GArray *samples, const struct dwell_header *header,
+/* Sets each tally's self CPU time, and the errors of its self and total times; and each sample's
+ * share. `stray_wait_ns` is waiting that the pools hold by mistake. Returns the time that went to
+ * hooks. */
+int64_t apportion(GArray *tallies, GArray *samples, const struct dwell_header *header,
                   double stray_wait_ns);
 
 #endif

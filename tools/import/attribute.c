@@ -42,13 +42,13 @@ static bool charge_merged_callee(Contexts *contexts, int caller, int callee,
     return true;
 }
 
-struct place {
+struct runner {
     int caller;  /* the instrumented context */
     int library; /* the entry of the uninstrumented function that it had called, or NONE */
 };
 
-static struct place place_of(Contexts *contexts, const struct recorded_sample *sample,
-                             bool has_code)
+static struct runner runner_of(Contexts *contexts, const struct recorded_sample *sample,
+                               bool has_code)
 {
     const struct placed_edge *edge = &contexts->edges[sample->edge];
     int base = contexts->edges[sample->base].tally;
@@ -58,22 +58,21 @@ static struct place place_of(Contexts *contexts, const struct recorded_sample *s
     bool is_own = code.entry == edge->host.entry ||
                   (!code.is_named && code.module == edge->host.module && code.module != NONE);
     if (!is_own) {
-        int runner = edge->tally == NONE ? NONE : find_runner(contexts, edge->tally, code.entry);
-        if (runner == NONE &&
+        int found = edge->tally == NONE ? NONE : find_runner(contexts, edge->tally, code.entry);
+        if (found == NONE &&
             charge_merged_callee(contexts, edge->callee.entry, code.entry, sample->record))
-            runner = merged_tally(contexts, base, code.entry);
-        if (runner != NONE)
-            return (struct place){runner, NONE};
+            found = merged_tally(contexts, base, code.entry);
+        if (found != NONE)
+            return (struct runner){found, NONE};
     }
     int caller =
         edge->tally == NONE ? merged_tally(contexts, base, edge->callee.entry) : edge->tally;
-    return (struct place){caller, is_own ? NONE : code.entry};
+    return (struct runner){caller, is_own ? NONE : code.entry};
 }
 
-static void add_sample(GArray *samples, int target, int owner, double cpu_ns)
+static void add_sample(GArray *samples, struct tallied_sample sample)
 {
-    struct tallied_sample sample = {target, owner, cpu_ns};
-    if (cpu_ns > 0)
+    if (sample.cpu_ns > 0)
         g_array_append_val(samples, sample);
 }
 
@@ -90,24 +89,32 @@ GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thre
                                                                   record->address)
                                           : 1;
         bool has_code = overhead < 1;
-        struct place place = place_of(contexts, sample, has_code);
+        struct runner runner = runner_of(contexts, sample, has_code);
         if (record->wait_kind) {
             contexts_add_wait(contexts,
-                              (struct tallied_wait){place.caller, record->wait_kind, record->lock,
+                              (struct tallied_wait){runner.caller, record->wait_kind, record->lock,
                                                     record->count, (int64_t)record->wait_ns});
             continue;
         }
-        if (tally_at(contexts->tallies, place.caller)->flags & CONTEXT_MERGED)
+        if (tally_at(contexts->tallies, runner.caller)->flags & CONTEXT_MERGED)
             *merged_ns += (double)record->cpu_ns;
         int owner = contexts->edges[sample->owner].tally;
-        add_sample(samples, NONE, owner, (double)record->cpu_ns * overhead);
+        add_sample(samples, (struct tallied_sample){.target = NONE,
+                                                    .owner = owner,
+                                                    .cpu_ns = (double)record->cpu_ns * overhead});
         if (!has_code)
             continue;
-        int target = place.library == NONE
-                         ? place.caller
-                         : contexts_child(contexts, place.caller, place.library, 0);
+        int target = runner.library == NONE
+                         ? runner.caller
+                         : contexts_child(contexts, runner.caller, runner.library, 0);
         tally_at(contexts->tallies, target)->costs.samples += record->count;
-        add_sample(samples, target, owner, (double)record->cpu_ns * (1 - overhead));
+        add_sample(samples,
+                   (struct tallied_sample){
+                       .target = target,
+                       .owner = owner,
+                       .cpu_ns = (double)record->cpu_ns * (1 - overhead),
+                       .place = catalog_place(contexts->catalog, record->module, record->address),
+                       .count = record->count});
     }
     return samples;
 }

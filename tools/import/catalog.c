@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "dwell_inline.h"
+#include "import/symbols/layout.h"
 #include "import/symbols/names.h"
 
 struct known_module {
@@ -11,6 +12,7 @@ struct known_module {
     Binary *binary;
     GHashTable *by_symbol; /* struct symbol -> entry + 1 */
     GError *trouble;       /* why there is no binary */
+    GHashTable *places;    /* address -> place + 1 */
     bool has_hooks;
     bool is_hand_picked;
     bool is_runtime;
@@ -36,6 +38,7 @@ struct catalog {
     GPtrArray *modules;  /* struct known_module by index */
     GHashTable *by_file; /* a description of the file -> struct known_module */
     GArray *entries;
+    GArray *symbols;    /* struct known_symbol, with entries for functions */
     GHashTable *by_key; /* a description of the function -> entry + 1 */
 };
 
@@ -43,6 +46,7 @@ static void free_module(gpointer data)
 {
     struct known_module *module = data;
     g_hash_table_unref(module->by_symbol);
+    g_hash_table_unref(module->places);
     g_clear_error(&module->trouble);
     g_free(module);
 }
@@ -57,6 +61,7 @@ Catalog *catalog_new(Profile *profile, const struct whereabouts *whereabouts)
                          .modules = g_ptr_array_new_with_free_func(free_module),
                          .by_file = hash_text_table_new(),
                          .entries = g_array_new(FALSE, FALSE, sizeof(struct entry)),
+                         .symbols = g_array_new(FALSE, FALSE, sizeof(struct known_symbol)),
                          .by_key = hash_text_table_new()};
     return catalog;
 }
@@ -67,10 +72,23 @@ void catalog_free(Catalog *catalog)
     g_ptr_array_unref(catalog->modules);
     g_hash_table_unref(catalog->by_file);
     g_array_unref(catalog->entries);
+    g_array_unref(catalog->symbols);
     g_hash_table_unref(catalog->by_key);
     g_array_unref(catalog->places);
     locator_free(catalog->locator);
     g_free(catalog);
+}
+
+static void describe_module(struct module *module, Binary *binary)
+{
+    struct layout layout = layout_of(binary);
+    module->machine = layout.machine;
+    module->word_size = layout.word_size;
+    module->is_big_endian = layout.is_big_endian;
+    module->is_program = layout.is_program;
+    module->entry = (int64_t)(layout.entry & INT64_MAX);
+    module->code_start = (int64_t)(layout.code.start & INT64_MAX);
+    module->code_end = (int64_t)(layout.code.end & INT64_MAX);
 }
 
 static struct known_module *learn_module(Catalog *catalog, const struct dwell_module *recorded)
@@ -84,13 +102,17 @@ static struct known_module *learn_module(Catalog *catalog, const struct dwell_mo
     Profile *profile = catalog->profile;
     g_autofree char *name = g_path_get_basename(*recorded->path ? recorded->path : "[anonymous]");
     module = g_new0(struct known_module, 1);
-    module->index = profile_add_module(
-        profile, (struct module){profile_keep(profile, recorded->path), profile_keep(profile, name),
-                                 profile_keep(profile, build_id)});
+    module->index =
+        profile_add_module(profile, (struct module){.path = profile_keep(profile, recorded->path),
+                                                    .name = profile_keep(profile, name),
+                                                    .build_id = profile_keep(profile, build_id)});
     module->by_symbol = g_hash_table_new(NULL, NULL);
+    module->places = g_hash_table_new(hash_word, NULL);
     module->is_runtime = g_str_has_prefix(name, "libdwell.so");
     if (g_path_is_absolute(recorded->path) && !module->is_runtime)
         module->binary = locate_binary(catalog->locator, recorded, &module->trouble);
+    if (module->binary)
+        describe_module(profile_module(profile, module->index), module->binary);
     g_ptr_array_add(catalog->modules, module);
     g_hash_table_insert(catalog->by_file, g_steal_pointer(&key), module);
     return module;
@@ -129,7 +151,8 @@ static int entry_for(Catalog *catalog, char *key, int module)
 {
     int index = GPOINTER_TO_INT(g_hash_table_lookup(catalog->by_key, key)) - 1;
     if (index == NONE) {
-        struct entry entry = {.function = {.module = module, .line = UNKNOWN}, .published = NONE};
+        struct entry entry = {.function = {.module = module, .line = UNKNOWN, .source = NONE},
+                              .published = NONE};
         index = (int)g_array_append_val(catalog->entries, entry)->len - 1;
     }
     g_hash_table_insert(catalog->by_key, key, GINT_TO_POINTER(index + 1));
@@ -155,39 +178,37 @@ int catalog_placeholder(Catalog *catalog, const char *name)
 }
 
 /* A library's debug information can take longer to read than all the rest of an import. */
-static struct declaration declaration_of(const struct known_module *module,
-                                         const struct symbol *symbol)
+static Sources *sources_of(const struct known_module *module)
 {
-    struct declaration declaration = {0};
-    if (module->has_hooks)
-        binary_declaration_at(module->binary, symbol->range.start, &declaration);
-    return declaration;
+    return module->has_hooks && module->binary ? binary_sources(module->binary) : NULL;
+}
+
+static struct scope scope_of(const struct known_module *module, const struct symbol *symbol)
+{
+    const struct scope *scope = sources_function_at(sources_of(module), symbol->range.start);
+    return scope ? *scope : (struct scope){0};
 }
 
 /* The pieces of a global function are local symbols. */
-static bool is_piece_of_global(const struct known_module *module, const struct symbol *symbol,
-                               const char *base, const struct declaration *declaration)
+static bool is_global(const struct known_module *module, const struct symbol *symbol,
+                      const char *base, struct source_line declared)
 {
     const struct symbol *global =
         strcmp(base, symbol->name) != 0 ? binary_global_function(module->binary, base) : NULL;
-    if (!global)
-        return false;
-    struct declaration other = declaration_of(module, global);
-    bool is_same = !other.file || !declaration->file ||
-                   (strcmp(other.file, declaration->file) == 0 && other.line == declaration->line);
-    g_free(other.file);
-    return is_same;
+    if (!symbol->is_local || !global)
+        return !symbol->is_local;
+    struct source_line other = scope_of(module, global).declared;
+    return !other.file || !declared.file ||
+           (other.file == declared.file && other.line == declared.line);
 }
 
 /* A static function from a header is one function, however many files have a copy. */
-static char *key_of(const struct known_module *module, const struct symbol *symbol,
-                    const char *base, const struct declaration *declaration)
+static char *local_key(const struct known_module *module, const struct symbol *symbol,
+                       const char *base, struct source_line declared)
 {
-    if (!symbol->is_local || is_piece_of_global(module, symbol, base, declaration))
-        return g_strdup_printf("%d global %s", module->index, base);
-    if (declaration->file)
-        return g_strdup_printf("%d declared %s %d %s", module->index, base, declaration->line,
-                               declaration->file);
+    if (declared.file)
+        return g_strdup_printf("%d declared %s %d %s", module->index, base, declared.line,
+                               declared.file);
     return g_strdup_printf("%d local %s %d", module->index, base, symbol->object);
 }
 
@@ -198,20 +219,27 @@ static int entry_of_symbol(Catalog *catalog, const struct known_module *module,
     if (entry != NONE)
         return entry;
     g_autofree char *base = names_base(symbol->name);
-    struct declaration declaration = declaration_of(module, symbol);
-    entry = entry_for(catalog, key_of(module, symbol, base, &declaration), module->index);
+    struct scope scope = scope_of(module, symbol);
+    bool is_local = !is_global(module, symbol, base, scope.declared);
+    entry = entry_for(catalog,
+                      is_local ? local_key(module, symbol, base, scope.declared)
+                               : g_strdup_printf("%d global %s", module->index, base),
+                      module->index);
     g_hash_table_insert(module->by_symbol, (gpointer)symbol, GINT_TO_POINTER(entry + 1));
+    g_array_append_vals(catalog->symbols, &(struct known_symbol){module->index, symbol, entry}, 1);
     struct function *function = function_of(catalog, entry);
-    if (!function->name || (declaration.file && !function->file)) {
-        g_autofree char *name = names_readable(base, declaration.fortran_name);
+    if (!function->name || (scope.declared.file && !function->file)) {
+        g_autofree char *name = names_readable(base, scope.is_fortran ? scope.name : NULL);
+        g_autofree char *file =
+            scope.declared.file ? locate_mapped(catalog->locator, scope.declared.file) : NULL;
         function->name = profile_keep(catalog->profile, name);
         function->symbol = profile_keep(catalog->profile, base);
-        g_autofree char *file =
-            declaration.file ? locate_source(catalog->locator, declaration.file) : NULL;
         function->file = profile_keep(catalog->profile, file);
-        function->line = declaration.line > 0 ? declaration.line : UNKNOWN;
+        function->line = scope.declared.line > 0 ? scope.declared.line : UNKNOWN;
+        function->is_local = is_local;
     }
-    g_free(declaration.file);
+    if (!function->address || strcmp(base, symbol->name) == 0)
+        function->address = (int64_t)(symbol->range.start & INT64_MAX);
     return entry;
 }
 
@@ -271,6 +299,20 @@ double catalog_overhead_part(Catalog *catalog, uint32_t id, uint64_t address)
     return binary_is_hook(module->binary, address) ? 1 : 0.5;
 }
 
+int catalog_place(Catalog *catalog, uint32_t id, uint64_t address)
+{
+    const struct known_module *module = module_at(catalog, id, &address);
+    if (!module || address > INT64_MAX)
+        return NONE;
+    gpointer key = GSIZE_TO_POINTER(address);
+    if (!g_hash_table_contains(module->places, key)) {
+        int place = profile_add_place(
+            catalog->profile, (struct place){module->index, (int64_t)address, NONE, 0, NONE});
+        g_hash_table_insert(module->places, key, GINT_TO_POINTER(place + 1));
+    }
+    return GPOINTER_TO_INT(g_hash_table_lookup(module->places, key)) - 1;
+}
+
 bool catalog_is_hand_picked(const Catalog *catalog, int entry)
 {
     int index = function_of(catalog, entry)->module;
@@ -299,6 +341,43 @@ int catalog_publish(Catalog *catalog, int index)
     if (entry->published == NONE)
         entry->published = profile_add_function(catalog->profile, entry->function);
     return entry->published;
+}
+
+GArray *catalog_symbols(const Catalog *catalog)
+{
+    GArray *symbols = g_array_new(FALSE, FALSE, sizeof(struct known_symbol));
+    for (guint i = 0; i < catalog->symbols->len; i++) {
+        struct known_symbol known = g_array_index(catalog->symbols, struct known_symbol, i);
+        known.function = g_array_index(catalog->entries, struct entry, known.function).published;
+        if (known.function != NONE)
+            g_array_append_val(symbols, known);
+    }
+    return symbols;
+}
+
+Binary *catalog_binary(const Catalog *catalog, int module)
+{
+    return ((const struct known_module *)catalog->modules->pdata[module])->binary;
+}
+
+Sources *catalog_sources(const Catalog *catalog, int module)
+{
+    return sources_of(catalog->modules->pdata[module]);
+}
+
+const Locator *catalog_locator(const Catalog *catalog)
+{
+    return catalog->locator;
+}
+
+int64_t catalog_built_ns(const Catalog *catalog)
+{
+    int64_t ns = 0;
+    for (guint i = 0; i < catalog->modules->len; i++) {
+        const struct known_module *module = catalog->modules->pdata[i];
+        ns = MAX(ns, module->has_hooks && module->binary ? binary_modified_ns(module->binary) : 0);
+    }
+    return ns;
 }
 
 bool catalog_finish(Catalog *catalog, GError **error)

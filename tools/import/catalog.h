@@ -16,6 +16,13 @@ struct code {
     bool is_part; /* entering it from its own function is no call */
 };
 
+/* A piece of one of the profile's functions. */
+struct known_symbol {
+    int module;
+    const struct symbol *symbol;
+    int function;
+};
+
 /* Both arguments must outlive the result. */
 Catalog *catalog_new(Profile *profile, const struct whereabouts *whereabouts);
 void catalog_free(Catalog *catalog);
@@ -33,6 +40,10 @@ struct code catalog_sampled(Catalog *catalog, uint32_t module, uint64_t address)
 /* How much of a sample there is dwell's: from 0 to 1. */
 double catalog_overhead_part(Catalog *catalog, uint32_t module, uint64_t address);
 
+/* The index of the profile's place for an instruction, which has only its address so far; NONE
+ * outside any module. */
+int catalog_place(Catalog *catalog, uint32_t module, uint64_t address);
+
 /* Whether the entry's module was built without `dwell compile`'s own choice of hooks. */
 bool catalog_is_hand_picked(const Catalog *catalog, int entry);
 
@@ -44,6 +55,18 @@ int catalog_placeholder(Catalog *catalog, const char *name);
 
 /* The entry's index among the profile's functions, where it is added at the first call. */
 int catalog_publish(Catalog *catalog, int entry);
+
+/* An array of struct known_symbol, of the pieces that hooks and samples have named. */
+GArray *catalog_symbols(const Catalog *catalog);
+
+/* Of one of the profile's modules, or null. Only one with hooks has its sources read. */
+Binary *catalog_binary(const Catalog *catalog, int module);
+Sources *catalog_sources(const Catalog *catalog, int module);
+
+const Locator *catalog_locator(const Catalog *catalog);
+
+/* When the newest module with hooks was built. */
+int64_t catalog_built_ns(const Catalog *catalog);
 
 /* Fails if no module with hooks could be found; if only some are missing, the profile says so. */
 bool catalog_finish(Catalog *catalog, GError **error);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "import/code.h"
 #include "import/processes.h"
 #include "import/remarks.h"
 #include "import/timeline.h"
@@ -203,6 +204,7 @@ static void describe_run(const struct importer *importer, const RecordedRun *rec
     run->started_unix_ns = (int64_t)first->start_unix_ns;
     run->finished = true;
     run->recordings = recorded->files->len;
+    run->tick_ns = first->tick_ns;
     run->counter_hz = (int64_t)first->counter_hz;
     const struct launch_record *launch = &importer->launch;
     run->wall_ns = MAX(launch->end_ns - launch->start_ns, 0);
@@ -243,7 +245,14 @@ static bool import_images(struct importer *importer, const RecordedRun *recorded
     if (!profile_count(importer->profile, threads))
         return fail_empty(importer, recorded, error);
     finish_run(importer);
-    return catalog_finish(importer->catalog, error);
+    if (!catalog_finish(importer->catalog, error))
+        return false;
+    if (!importer->options->skips_code) {
+        g_autofree char *path = g_build_filename(recorded->folder, RUNS_COVERAGE_NAME, NULL);
+        g_autoptr(Coverage) coverage = coverage_read(path);
+        code_import(importer->profile, importer->catalog, importer->options->snapshot, coverage);
+    }
+    return true;
 }
 
 Profile *import_run(const RecordedRun *run, const struct import_options *options, GError **error)

@@ -1,6 +1,5 @@
 #include "import/locate.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 
 char *locate_build_id(const struct dwell_module *module)
@@ -45,7 +44,7 @@ void locator_free(Locator *locator)
     g_free(locator);
 }
 
-char *locate_source(const Locator *locator, const char *path)
+char *locate_mapped(const Locator *locator, const char *path)
 {
     for (char **map = locator->whereabouts->maps; map && *map; map++) {
         const char *replacement = strchr(*map, '=') + 1;
@@ -61,9 +60,34 @@ char *locate_source(const Locator *locator, const char *path)
     return g_strdup(path);
 }
 
+char *locate_below(char **folders, const char *path)
+{
+    for (; folders && *folders && *path; folders++) {
+        for (const char *rest = path; rest; rest = strchr(rest + 1, '/')) {
+            g_autofree char *candidate = g_build_filename(*folders, rest, NULL);
+            if (g_file_test(candidate, G_FILE_TEST_IS_REGULAR))
+                return g_steal_pointer(&candidate);
+        }
+    }
+    return NULL;
+}
+
+char *locate_named_source(const Locator *locator, const char *path)
+{
+    const struct whereabouts *whereabouts = locator->whereabouts;
+    g_autofree char *mapped = locate_mapped(locator, path);
+    if (strcmp(mapped, path) != 0)
+        return g_steal_pointer(&mapped);
+    g_autofree char *rooted =
+        whereabouts->sysroot ? g_build_filename(whereabouts->sysroot, path, NULL) : NULL;
+    if (rooted && g_file_test(rooted, G_FILE_TEST_IS_REGULAR))
+        return g_steal_pointer(&rooted);
+    return locate_below(whereabouts->search, path);
+}
+
 static struct file *examine(Locator *locator, const char *path, const GStatBuf *status)
 {
-    char *key = g_strdup_printf("%ju %ju", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
+    char *key = file_identity(status);
     struct file *file = g_hash_table_lookup(locator->files, key);
     if (file) {
         g_free(key);
@@ -83,8 +107,7 @@ static bool is_same(const struct dwell_module *module, const struct file *file,
     if (module->build_id_size)
         return file->build_id && g_bytes_equal(recorded, file->build_id);
     return file->is_binary && (uint64_t)status->st_size == module->file_size &&
-           (uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec ==
-               module->file_mtime_ns;
+           (uint64_t)file_modified_ns(status) == module->file_mtime_ns;
 }
 
 static Binary *open_if_same(Locator *locator, const struct dwell_module *module, const char *path)
@@ -117,7 +140,7 @@ static Binary *search_folder(Locator *locator, const struct dwell_module *module
 Binary *locate_binary(Locator *locator, const struct dwell_module *module, GError **error)
 {
     const struct whereabouts *whereabouts = locator->whereabouts;
-    g_autofree char *mapped = locate_source(locator, module->path);
+    g_autofree char *mapped = locate_mapped(locator, module->path);
     g_autofree char *path = whereabouts->sysroot && strcmp(mapped, module->path) == 0
                                 ? g_build_filename(whereabouts->sysroot, module->path, NULL)
                                 : g_strdup(mapped);
@@ -125,6 +148,8 @@ Binary *locate_binary(Locator *locator, const struct dwell_module *module, GErro
     if (!binary)
         binary = open_if_same(locator, module, module->path);
     for (char **folder = whereabouts->search; !binary && folder && *folder; folder++)
+        binary = search_folder(locator, module, *folder);
+    for (char **folder = whereabouts->guesses; !binary && folder && *folder; folder++)
         binary = search_folder(locator, module, *folder);
     if (!binary)
         error_set(error,

@@ -3,14 +3,16 @@
 #define IMPORT_LOCATE_H
 
 #include "base/error.h"
+#include "base/file.h"
 #include "dwell_recording.h"
 #include "import/symbols/binary.h"
 
 /* Where files are that are not at their recorded paths. Any member may be null. */
 struct whereabouts {
-    char **search; /* folders that binaries may have moved to */
-    char *sysroot; /* stands for the root of the machine that the program ran on */
-    char **maps;   /* OLD=NEW: the start of a path, and what replaces it */
+    char **search;  /* folders that binaries and sources have moved to */
+    char **guesses; /* further ones, for binaries alone: a source cannot be told from a namesake */
+    char *sysroot;  /* stands for the root of the machine that the program ran on */
+    char **maps;    /* OLD=NEW: the start of a path, and what replaces it */
 };
 
 typedef struct locator Locator;
@@ -23,7 +25,13 @@ void locator_free(Locator *locator);
 Binary *locate_binary(Locator *locator, const struct dwell_module *module, GError **error);
 
 /* `path`, by the first map that fits it. */
-char *locate_source(const Locator *locator, const char *path);
+char *locate_mapped(const Locator *locator, const char *path);
+
+/* A file of that name in one of the folders, below as much of its own path as is there; or null. */
+char *locate_below(char **folders, const char *path);
+
+/* The file that the user's options point to for a source; or null. */
+char *locate_named_source(const Locator *locator, const char *path);
 
 /* Hexadecimal; null if it has none. */
 char *locate_build_id(const struct dwell_module *module);

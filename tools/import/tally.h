@@ -34,6 +34,9 @@ struct tallied_sample {
     int target; /* NONE for overhead */
     int owner;
     double cpu_ns;
+    int place; /* of the profile; or NONE */
+    int64_t count;
+    double share_ns; /* of its owner's pool */
 };
 
 static inline struct tally *tally_at(const GArray *tallies, int index)

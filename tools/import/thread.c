@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/groups.h"
+#include "base/shares.h"
 #include "import/apportion.h"
 #include "import/attribute.h"
 #include "import/timeline.h"
@@ -117,6 +119,29 @@ static void publish_folds_and_waits(Profile *profile, const Contexts *contexts, 
     }
 }
 
+/* A context's self time is divided as its samples were. */
+static void publish_spots(Profile *profile, const GArray *tallies, const GArray *samples,
+                          const int *indices)
+{
+    g_autoptr(Groups) by_target =
+        groups_new(samples, offsetof(struct tallied_sample, target), (int)tallies->len);
+    for (int i = 0; i < (int)tallies->len; i++) {
+        struct shares shares = {.amount = tally_at(tallies, i)->costs.self.cpu_ns};
+        for (int pass = 0; pass < 2 && indices[i] != NONE; pass++) {
+            for (int j = 0; j < groups_size(by_target, i); j++) {
+                const struct tallied_sample *sample =
+                    &g_array_index(samples, struct tallied_sample, groups_row(by_target, i, j));
+                if (sample->place != NONE && pass == 0)
+                    shares.weight += sample->share_ns;
+                else if (sample->place != NONE)
+                    profile_add_spot(profile,
+                                     (struct spot){indices[i], sample->place, sample->count,
+                                                   shares_take(&shares, sample->share_ns), 0});
+            }
+        }
+    }
+}
+
 /* The runtime adds up raw samples. Totals are scaled as the samples' self times were. */
 static struct times scale_merged(struct times times, double scale, double tick_ns)
 {
@@ -190,6 +215,7 @@ int *thread_import(Profile *profile, Catalog *catalog, const struct recorded_thr
         publish_thread(profile, contexts, recorded->record, setting, ending.end_ns, hooks_ns);
     g_autofree int *indices = publish_contexts(profile, contexts, thread);
     publish_folds_and_waits(profile, contexts, indices);
+    publish_spots(profile, contexts->tallies, samples, indices);
     publish_merged_arcs(profile, contexts, thread, merged_ns, setting->header->tick_ns);
 
     int *edge_contexts = g_new(int, recorded->edges->len);

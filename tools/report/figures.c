@@ -24,6 +24,20 @@ static const struct {
     COST("total_error_ns", total.error_ns),
 };
 
+struct page_text {
+    GBytes *bytes;
+    Document *document; /* made at first use */
+    bool is_remarked_on;
+};
+
+static struct page_text *list_texts(const Profile *profile)
+{
+    struct page_text *texts = g_new0(struct page_text, profile->sources->len + 1);
+    for (int i = 0; i < profile_count(profile, texts); i++)
+        texts[profile_text(profile, i)->source].bytes = profile_text(profile, i)->bytes;
+    return texts;
+}
+
 struct page page_open(FILE *out, enum table_format format, const Profile *profile, bool full_names)
 {
     struct overall overall = totals_overall(profile);
@@ -31,6 +45,7 @@ struct page page_open(FILE *out, enum table_format format, const Profile *profil
                          .format = format,
                          .profile = profile,
                          .overall = overall,
+                         .texts = list_texts(profile),
                          .labels = format == TABLE_TEXT ? labels_for(profile, full_names) : NULL,
                          .shows_waiting =
                              totals_percent(overall.time.wait_ns, MAX(overall.time.cpu_ns, 1)) >=
@@ -40,6 +55,25 @@ struct page page_open(FILE *out, enum table_format format, const Profile *profil
 void page_close(struct page *page)
 {
     g_clear_pointer(&page->labels, g_ptr_array_unref);
+    for (int i = 0; i < profile_count(page->profile, sources); i++)
+        g_clear_pointer(&page->texts[i].document, document_free);
+    g_free(page->texts);
+}
+
+const Document *page_document(const struct page *page, int source)
+{
+    struct page_text *text = source == NONE ? NULL : &page->texts[source];
+    if (text && text->bytes && !text->document)
+        text->document = document_new(text->bytes);
+    return text ? text->document : NULL;
+}
+
+void page_remark_on(const struct page *page, int index)
+{
+    const struct source *source = profile_source(page->profile, index);
+    if (source->remark && !page->texts[index].is_remarked_on)
+        fprintf(page->out, "Note: %s %s.\n", source->path, source->remark);
+    page->texts[index].is_remarked_on = true;
 }
 
 const char *page_label(const struct page *page, int function)
@@ -103,6 +137,22 @@ void figures_add_indented(struct table *table, int depth, const char *text)
     table_add(table, cell_text(indented));
 }
 
+char *figures_place(const struct page *page, int source, int line)
+{
+    g_autofree char *name =
+        source == NONE ? NULL : g_path_get_basename(profile_source(page->profile, source)->path);
+    return name ? g_strdup_printf("%s:%d", name, line) : NULL;
+}
+
+void figures_add_share(struct table *table, const struct page *page, int64_t ns)
+{
+    if (ns)
+        figures_add_percent(table, page, ns);
+    else
+        table_add(table, cell_null());
+    figures_add_time(table, ns ? (double)ns : UNKNOWN);
+}
+
 void figures_add_cpu_time(struct table *table, struct times times)
 {
     figures_add_time(table, (double)times.cpu_ns);
@@ -113,6 +163,13 @@ void figures_add_cpu_time(struct table *table, struct times times)
     else if (percent >= LEAST_SHOWN_ERROR_PERCENT)
         g_snprintf(text, sizeof text, "±%.0f%%", percent);
     table_add(table, cell_text(text));
+}
+
+void figures_add_caller_time(struct table *table, const struct page *page, struct times times)
+{
+    if (profile_count(page->profile, runs) && profile_run(page->profile, 0)->has_estimated_callers)
+        times.error_ns = times.cpu_ns;
+    figures_add_cpu_time(table, times);
 }
 
 struct cell figures_optional(int64_t number)

@@ -3,6 +3,7 @@
 #define REPORT_FIGURES_H
 
 #include "analysis/totals.h"
+#include "base/document.h"
 #include "base/table.h"
 
 /* What every part of a report needs. */
@@ -12,6 +13,7 @@ struct page {
     const Profile *profile;
     struct overall overall;
     GPtrArray *labels;
+    struct page_text *texts;    /* by source */
     bool shows_waiting;         /* in text, only where there is enough to matter */
     enum time_kind leading;     /* what stands in the place of CPU time */
     struct table *shared_table; /* that the parts of a split report go into, for CSV and JSON */
@@ -26,6 +28,12 @@ void page_end_table(const struct page *page, struct table *table);
 /* Short in text. */
 const char *page_label(const struct page *page, int function);
 
+/* Null for NONE, and for a source that has no text. */
+const Document *page_document(const struct page *page, int source);
+
+/* Text: says once why a source has no text, or why that may mislead. */
+void page_remark_on(const struct page *page, int source);
+
 /* Titles ended by null. All but the last `words` are columns of figures. */
 void figures_add_columns(struct table *table, const char *const *titles, size_t words);
 
@@ -35,8 +43,17 @@ void figures_add_count(struct table *table, int64_t count);
 void figures_add_time(struct table *table, double ns); /* blank if it is negative */
 void figures_add_indented(struct table *table, int depth, const char *text);
 
+/* "solve.c:12"; null for NONE. */
+char *figures_place(const struct page *page, int source, int line);
+
+/* Two cells: the percentage and the time, or blanks for none. */
+void figures_add_share(struct table *table, const struct page *page, int64_t ns);
+
 /* Two cells: the CPU time, and its error where that is worth knowing. */
 void figures_add_cpu_time(struct table *table, struct times times);
+
+/* The same for a time that depends on who called whom, which some profiles only estimate. */
+void figures_add_caller_time(struct table *table, const struct page *page, struct times times);
 
 /* For any format. */
 void figures_add_duration(struct table *table, const struct page *page, int64_t ns);

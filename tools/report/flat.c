@@ -48,7 +48,7 @@ static void write_text(const struct page *page, const GArray *functions)
         figures_add_percent(table, page, costs->self.cpu_ns);
         figures_add_percent(table, page, cumulative.cpu_ns);
         figures_add_cpu_time(table, costs->self);
-        figures_add_cpu_time(table, costs->total);
+        figures_add_caller_time(table, page, costs->total);
         if (page->shows_waiting)
             figures_add_time(table, (double)costs->self.wait_ns);
         figures_add_count(table, costs->calls);

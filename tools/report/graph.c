@@ -49,10 +49,9 @@ static void add_name(const struct listing *listing, int function, const char *in
     table_add(listing->table, cell_text(name->str));
 }
 
-static void add_times(const struct listing *listing, struct times self, struct times total)
+static void add_total(const struct listing *listing, struct times total)
 {
-    figures_add_cpu_time(listing->table, self);
-    figures_add_cpu_time(listing->table, total);
+    figures_add_caller_time(listing->table, listing->page, total);
     if (listing->page->shows_waiting)
         figures_add_time(listing->table, (double)total.wait_ns);
 }
@@ -72,7 +71,8 @@ static void add_arc(const struct listing *listing, int index, bool shows_caller)
     const struct arc *arc = profile_arc(profile, index);
     table_add(listing->table, cell_null());
     table_add(listing->table, cell_null());
-    add_times(listing, arc->self, arc->total);
+    figures_add_caller_time(listing->table, listing->page, arc->self);
+    add_total(listing, arc->total);
     add_calls(listing, arc->calls, "/", profile_function(profile, arc->callee)->costs.calls);
     add_name(listing, shows_caller ? arc->caller : arc->callee, "    ");
 }
@@ -86,7 +86,8 @@ static void add_entry(const struct listing *listing, int function)
     g_autofree char *number = g_strdup_printf("[%d]", listing->numbers[function]);
     table_add(listing->table, cell_text(number));
     figures_add_percent(listing->table, listing->page, costs->total.cpu_ns);
-    add_times(listing, costs->self, costs->total);
+    figures_add_cpu_time(listing->table, costs->self);
+    add_total(listing, costs->total);
     add_calls(listing, costs->calls - vertex->recursive_calls, "+", vertex->recursive_calls);
     add_name(listing, function, "");
     for (guint i = 0; i < vertex->callees->len; i++)

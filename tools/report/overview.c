@@ -33,6 +33,11 @@ void report_sums(const struct page *page)
         fprintf(page->out, ", %d threads", threads);
     if (processes > 1)
         fprintf(page->out, ", %d processes", processes);
+    if (profile_count(page->profile, runs) &&
+        profile_run(page->profile, 0)->has_estimated_callers) {
+        fputc('\n', page->out);
+        return;
+    }
     fprintf(page->out, "\ndwell's own %s (%.0f%% of the CPU time used) is left out\n",
             units_time((double)page->overall.overhead_ns).text,
             totals_overhead_percent(page->overall));
@@ -44,8 +49,11 @@ void report_heading(const struct page *page)
     g_autoptr(GDateTime) start = g_date_time_new_from_unix_local(run->started_unix_ns / 1000000000);
     g_autofree char *date =
         start ? g_date_time_format(start, "%F %T") : g_strdup("an unknown time");
-    fprintf(page->out, "Profile of %s, started %s, %s wall time\n", run->command, date,
-            units_time((double)run->wall_ns).text);
+    if (run->has_estimated_callers)
+        fprintf(page->out, "Profile of %s, written %s\n", run->command, date);
+    else
+        fprintf(page->out, "Profile of %s, started %s, %s wall time\n", run->command, date,
+                units_time((double)run->wall_ns).text);
     report_sums(page);
     if (page->leading != TIME_CPU)
         fprintf(page->out, "Self and total times are %s.\n",

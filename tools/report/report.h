@@ -26,6 +26,12 @@ void report_tree(const struct page *page, const struct tree *tree, bool bottom_u
 
 void report_latency(const struct page *page, const GArray *functions);
 
+/* Needs the profile's lines. `top` limits them, unless it is zero. */
+void report_lines(const struct page *page, const bool *chosen, guint top);
+
+/* `sources` tells which to show. */
+void report_coverage(const struct page *page, const bool *sources);
+
 /* `top` limits the functions or the locks, unless it is zero. */
 void report_waits(const struct page *page, const bool *chosen, guint top);
 void report_locks(const struct page *page, const bool *chosen, guint top);

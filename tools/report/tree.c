@@ -47,8 +47,8 @@ static void write_text(const struct page *page, const struct tree *tree, bool bo
         const struct tree_row *row = &g_array_index(tree->rows, struct tree_row, i);
         struct times leading = bottom_up ? row->costs.self : row->costs.total;
         figures_add_percent(table, page, leading.cpu_ns);
-        figures_add_cpu_time(table, leading);
-        figures_add_cpu_time(table, bottom_up ? row->costs.total : row->costs.self);
+        figures_add_caller_time(table, page, leading);
+        figures_add_caller_time(table, page, bottom_up ? row->costs.total : row->costs.self);
         if (page->shows_waiting)
             figures_add_time(table, (double)leading.wait_ns);
         figures_add_count(table, row->costs.calls);

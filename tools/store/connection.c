@@ -49,7 +49,7 @@ static bool has_our_id(const struct sqlite_header *header)
            GUINT32_FROM_BE(header->application_id) == STORE_APPLICATION_ID;
 }
 
-bool connection_is_ours(const char *path)
+bool store_is_database(const char *path)
 {
     struct sqlite_header header;
     return read_header(path, &header) > 0 && has_our_id(&header);

@@ -9,9 +9,6 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close_v2)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
-/* Whether the file starts like a dwell database of any version. */
-bool connection_is_ours(const char *path);
-
 /* Opens any file. `*database` is set on failure too, and has the cause. */
 bool connection_start(const char *path, int flags, sqlite3 **database);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/search.h"
 #include "base/text.h"
 
 enum { MOST_NOTES_ALIKE = 20 };
@@ -21,6 +22,7 @@ Profile *profile_new(void)
     PROFILE_TABLES(X)
 #undef X
     profile->strings = hash_text_table_new();
+    profile->bytes = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     return profile;
 }
 
@@ -30,6 +32,7 @@ void profile_free(Profile *profile)
     PROFILE_TABLES(X)
 #undef X
     g_hash_table_unref(profile->strings);
+    g_ptr_array_unref(profile->bytes);
     g_free(profile);
 }
 
@@ -58,6 +61,58 @@ char *profile_path(const Profile *profile, int context, const GPtrArray *names)
     return g_string_free(path, FALSE);
 }
 
+int profile_caller_of(const Profile *profile, int context)
+{
+    int parent = profile_context(profile, context)->parent;
+    return parent == NONE ? NONE : profile_context(profile, parent)->function;
+}
+
+struct place profile_place_of(const Profile *profile, const struct spot *spot)
+{
+    return spot->place == NONE ? (struct place){NONE, 0, NONE, 0, NONE}
+                               : *profile_place(profile, spot->place);
+}
+
+/* Each row starts with its parent's index. */
+static bool is_deeper_than(const GArray *rows, int most)
+{
+    size_t size = g_array_get_element_size((GArray *)rows);
+    g_autofree int *depths = g_new(int, rows->len);
+    for (guint i = 0; i < rows->len; i++) {
+        int parent = *(const int *)(rows->data + i * size);
+        if ((depths[i] = parent == NONE ? 1 : depths[parent] + 1) > most)
+            return true;
+    }
+    return false;
+}
+
+bool profile_is_too_deep(const Profile *profile)
+{
+    return is_deeper_than(profile->contexts, PROFILE_DEEPEST) ||
+           is_deeper_than(profile->inlinings, PROFILE_DEEPEST_INLINING);
+}
+
+int profile_compare_counts(gconstpointer a, gconstpointer b)
+{
+    const struct line_count *first = a, *second = b;
+    return first->source != second->source ? first->source - second->source
+                                           : first->line - second->line;
+}
+
+int profile_first_count(const Profile *profile, int source, int line)
+{
+    return (int)search_lower_bound(profile->line_counts, &(struct line_count){source, line, 0},
+                                   profile_compare_counts);
+}
+
+int profile_find_count(const Profile *profile, int source, int line)
+{
+    int index = profile_first_count(profile, source, line);
+    const struct line_count *found =
+        index < profile_count(profile, line_counts) ? profile_line_count(profile, index) : NULL;
+    return found && found->source == source && found->line == line ? index : NONE;
+}
+
 const char *profile_keep(Profile *profile, const char *text)
 {
     if (!text)
@@ -68,6 +123,12 @@ const char *profile_keep(Profile *profile, const char *text)
     if (!kept)
         g_hash_table_add(profile->strings, kept = g_strdup(printable));
     return kept;
+}
+
+GBytes *profile_keep_bytes(Profile *profile, GBytes *bytes)
+{
+    g_ptr_array_add(profile->bytes, bytes);
+    return bytes;
 }
 
 static void add_note_once(Profile *profile, const char *text, const char *format)

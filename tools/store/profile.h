@@ -13,7 +13,7 @@
 #define UNKNOWN (-1)
 
 /* The most contexts on a path: twice what the runtime keeps. */
-enum { PROFILE_DEEPEST = 2048 };
+enum { PROFILE_DEEPEST = 2048, PROFILE_DEEPEST_INLINING = 256 };
 
 struct times {
     int64_t cpu_ns;
@@ -51,6 +51,8 @@ struct run {
     /* Timed calls and waits that were shorter were dropped from the timeline. */
     int64_t timeline_shortest_ns;
     int64_t timeline_calls;
+    int64_t tick_ns;           /* the usual distance between samples */
+    int has_estimated_callers; /* it is a gmon.out's, where call counts divide the time */
 };
 
 struct process {
@@ -80,6 +82,14 @@ struct module {
     const char *path;
     const char *name;
     const char *build_id;
+    /* The rest is zero if its file was not found. */
+    int machine; /* as ELF numbers them */
+    int word_size;
+    int is_big_endian;
+    int is_program;
+    int64_t entry; /* addresses, here and below, are those of the module's own symbols */
+    int64_t code_start;
+    int64_t code_end;
 };
 
 /* The wall time of a function's timed calls. */
@@ -97,6 +107,10 @@ struct function {
     int module;
     const char *file;
     int64_t line;
+    int source;      /* of `file`; NONE if the profile lacks its code */
+    int last_line;   /* that has code; or zero */
+    int64_t address; /* of the piece that calls enter; or zero */
+    int is_local;
     struct costs costs;     /* derived */
     struct latency latency; /* derived */
     int whole_id;           /* in a part of a run, its id in the whole; never stored */
@@ -106,6 +120,7 @@ enum context_flag {
     CONTEXT_INLINED = 1,    /* its code lies in its caller's */
     CONTEXT_UNFINISHED = 2, /* it was on the stack when the recording ended */
     CONTEXT_MERGED = 4,     /* past the cap on contexts; merged_arcs has its calls and total */
+    CONTEXT_UNFOLDED = 8,   /* made from an inlining; never stored */
 };
 
 /* A function under a chain of callers, in one thread. Parents come before their children. */
@@ -169,6 +184,90 @@ struct durations {
     int64_t longest_ns;
 };
 
+/* A source file. */
+struct source {
+    const char *path;
+    const char *remark; /* why it has no text, or why that may mislead; or null */
+};
+
+struct text {
+    int source;
+    GBytes *bytes;
+};
+
+/* A function's code, where the compiler put it in the place of a call. Parents come first. */
+struct inlining {
+    int parent; /* NONE if the call is in a real function */
+    const char *name;
+    const char *symbol;
+    int source;
+    int line;
+    int last_line;
+    int call_source;
+    int call_line;
+};
+
+/* An instruction that was sampled. */
+struct place {
+    int module;
+    int64_t address;
+    int source; /* NONE without debug information */
+    int line;
+    int inlining; /* the innermost; or NONE */
+};
+
+/* The part of a context's self time that went to one place. A context with no samples has none. */
+struct spot {
+    int context;
+    int place; /* NONE if that is not known */
+    int64_t samples;
+    int64_t ns;
+    int64_t share_ns; /* of its function's self time; see analysis/lines.h */
+};
+
+/* From an offset in a piece of code up to the next stretch. Its members are little-endian. */
+struct stretch {
+    uint32_t offset;
+    uint32_t source; /* an index plus one; zero if it is not known; or STRETCH_HOOK */
+    uint32_t line;
+};
+
+#define STRETCH_HOOK UINT32_MAX
+
+/* A piece of a function's machine code. */
+struct piece {
+    int function; /* in the whole run */
+    int64_t address;
+    GBytes *bytes;
+    GBytes *stretches;
+};
+
+/* How often a line ran, in the whole run. These are in order of source and line. */
+struct line_count {
+    int source;
+    int line;
+    int64_t count;
+};
+
+/* A way out of a line. These are in order of their lines, and then in gcov's order. */
+struct branch {
+    int line_count;
+    int64_t taken;
+};
+
+/* A function's self time on one line; see analysis/lines.h. */
+struct line {
+    int function;
+    int source; /* NONE for time that has no line */
+    int line;
+    int inlining;    /* of its hottest instruction; or NONE */
+    int64_t address; /* of that; never stored */
+    int64_t samples;
+    int64_t ns;
+    int64_t error_ns;
+    int line_count; /* of the rows of one line, only the hottest has it; or NONE */
+};
+
 /* A call or a wait in the timeline. */
 struct event {
     int64_t start_ns;
@@ -207,6 +306,15 @@ struct note {
     X(origin, origins)         \
     X(wait, waits)             \
     X(durations, durations)    \
+    X(source, sources)         \
+    X(text, texts)             \
+    X(inlining, inlinings)     \
+    X(place, places)           \
+    X(spot, spots)             \
+    X(piece, pieces)           \
+    X(line_count, line_counts) \
+    X(branch, branches)        \
+    X(line, lines)             \
     X(event, events)           \
     X(member, members)         \
     X(note, notes)
@@ -216,6 +324,7 @@ typedef struct profile {
     PROFILE_TABLES(X)
 #undef X
     GHashTable *strings;
+    GPtrArray *bytes;
     int absent_functions; /* in a part of a run, those that only the whole has */
 } Profile;
 
@@ -246,9 +355,30 @@ int profile_function_id(const Profile *profile, int function);
  * has "…" for its start. */
 char *profile_path(const Profile *profile, int context, const GPtrArray *names);
 
+/* The function of the context's parent; or NONE. */
+int profile_caller_of(const Profile *profile, int context);
+
+/* With NONE and zeros for a spot that has none. */
+struct place profile_place_of(const Profile *profile, const struct spot *spot);
+
+/* Whether its contexts or inlinings are past their limit. */
+bool profile_is_too_deep(const Profile *profile);
+
+/* Orders two of struct line_count. */
+int profile_compare_counts(gconstpointer a, gconstpointer b);
+
+/* The index of the first count that is not before that line. */
+int profile_first_count(const Profile *profile, int source, int line);
+
+/* The index of a line's count; or NONE. */
+int profile_find_count(const Profile *profile, int source, int line);
+
 /* A printable copy, cut to TEXT_LONGEST, that lives as long as the profile. Equal texts share one.
  * Null stays null. */
 const char *profile_keep(Profile *profile, const char *text);
+
+/* Takes over `bytes`, which then live as long as the profile. */
+GBytes *profile_keep_bytes(Profile *profile, GBytes *bytes);
 
 /* Adds a note, unless the same one is there, or many of that format. */
 G_GNUC_PRINTF(2, 3) void profile_remark(Profile *profile, const char *format, ...);

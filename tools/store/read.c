@@ -12,25 +12,39 @@ struct reader {
 };
 
 /* Rows that share their pages could hold far more text than the file. In UTF-16 it can shrink. */
-static bool read_text(struct reader *reader, sqlite3_stmt *statement, int column, const char **text)
+static bool is_within_file(struct reader *reader, sqlite3_stmt *statement, int column)
 {
-    *text = profile_keep(reader->profile, (const char *)sqlite3_column_text(statement, column));
     reader->text_bytes += (gsize)sqlite3_column_bytes(statement, column);
     return reader->text_bytes <= 2 * pages_bytes_read(reader->database);
+}
+
+static GBytes *read_bytes(sqlite3_stmt *statement, int column)
+{
+    const void *bytes = sqlite3_column_blob(statement, column);
+    return g_bytes_new(bytes, (gsize)sqlite3_column_bytes(statement, column));
 }
 
 /* False if the value cannot be right. The row is not counted in its table yet. */
 static bool read_field(struct reader *reader, sqlite3_stmt *statement, int column,
                        const struct field *field, void *row)
 {
+    static const int types[] = {[FIELD_INT] = SQLITE_INTEGER,
+                                [FIELD_AMOUNT] = SQLITE_INTEGER,
+                                [FIELD_TEXT] = SQLITE_TEXT,
+                                [FIELD_BYTES] = SQLITE_BLOB,
+                                [FIELD_ROW] = SQLITE_INTEGER};
     void *place = G_STRUCT_MEMBER_P(row, field->offset);
     int type = sqlite3_column_type(statement, column);
     bool is_null = type == SQLITE_NULL;
-    if (is_null ? !field->optional
-                : type != (field->type == FIELD_TEXT ? SQLITE_TEXT : SQLITE_INTEGER))
+    if (is_null ? !field->optional : type != types[field->type])
         return false;
     if (field->type == FIELD_TEXT)
-        return read_text(reader, statement, column, place);
+        *(const char **)place =
+            profile_keep(reader->profile, (const char *)sqlite3_column_text(statement, column));
+    if (field->type == FIELD_BYTES)
+        *(GBytes **)place = profile_keep_bytes(reader->profile, read_bytes(statement, column));
+    if (field->type == FIELD_TEXT || field->type == FIELD_BYTES)
+        return is_within_file(reader, statement, column);
     int64_t value = sqlite3_column_int64(statement, column);
     if (field->type == FIELD_AMOUNT) {
         *(int64_t *)place = is_null ? UNKNOWN : value;
@@ -72,6 +86,15 @@ static const char *read_table(struct reader *reader, const struct stored_table *
                                  : profile_keep(reader->profile, sqlite3_errmsg(reader->database));
 }
 
+static bool has_ordered_counts(const Profile *profile)
+{
+    for (int i = 1; i < profile_count(profile, line_counts); i++)
+        if (profile_compare_counts(profile_line_count(profile, i - 1),
+                                   profile_line_count(profile, i)) >= 0)
+            return false;
+    return true;
+}
+
 /* Returns what is wrong, or null. */
 static const char *check_shape(const Profile *profile)
 {
@@ -79,21 +102,9 @@ static const char *check_shape(const Profile *profile)
         return "it does not describe one run";
     if (profile_count(profile, notes) > MOST_NOTES)
         return "it has too many notes";
-    g_autofree int *depths = g_new(int, profile->contexts->len);
-    for (int i = 0; i < profile_count(profile, contexts); i++) {
-        int parent = profile_context(profile, i)->parent;
-        depths[i] = parent == NONE ? 1 : depths[parent] + 1;
-        if (depths[i] > PROFILE_DEEPEST)
-            return "its contexts are too deep";
-    }
-    return NULL;
-}
-
-static bool is_wanted(const struct stored_table *table, enum store_depth depth)
-{
-    if (depth == STORE_RUN)
-        return table->array == offsetof(Profile, runs);
-    return depth == STORE_WHOLE || !table->is_detail;
+    if (profile_is_too_deep(profile))
+        return "its contexts are too deep";
+    return has_ordered_counts(profile) ? NULL : "its line counts are out of order";
 }
 
 Profile *store_read(const char *path, enum store_depth depth, GError **error)
@@ -105,7 +116,7 @@ Profile *store_read(const char *path, enum store_depth depth, GError **error)
     struct reader reader = {.database = database, .profile = profile};
     const char *fault = NULL;
     for (const struct stored_table *table = stored_tables; table->name && !fault; table++)
-        if (is_wanted(table, depth))
+        if (table->depth <= (int)depth)
             fault = read_table(&reader, table);
     if (!fault)
         fault = check_shape(profile);

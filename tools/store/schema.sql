@@ -21,7 +21,9 @@ CREATE TABLE run_rows (
     hand_picked_calls INTEGER NOT NULL,
     calls INTEGER NOT NULL,
     timeline_shortest_ns INTEGER NOT NULL,
-    timeline_calls INTEGER NOT NULL
+    timeline_calls INTEGER NOT NULL,
+    tick_ns INTEGER NOT NULL,
+    has_estimated_callers INTEGER NOT NULL
 );
 
 CREATE TABLE process_rows (
@@ -53,7 +55,20 @@ CREATE TABLE module_rows (
     id INTEGER PRIMARY KEY,
     path TEXT NOT NULL,
     name TEXT NOT NULL,
-    build_id TEXT
+    build_id TEXT,
+    machine INTEGER NOT NULL,
+    word_size INTEGER NOT NULL,
+    is_big_endian INTEGER NOT NULL,
+    is_program INTEGER NOT NULL,
+    entry INTEGER NOT NULL,
+    code_start INTEGER NOT NULL,
+    code_end INTEGER NOT NULL
+);
+
+CREATE TABLE source_rows (
+    id INTEGER PRIMARY KEY,
+    path TEXT NOT NULL,
+    remark TEXT
 );
 
 CREATE TABLE function_rows (
@@ -63,6 +78,10 @@ CREATE TABLE function_rows (
     module_id INTEGER REFERENCES module_rows,
     file TEXT,
     line INTEGER,
+    source_id INTEGER REFERENCES source_rows,
+    last_line INTEGER NOT NULL,
+    address INTEGER NOT NULL,
+    is_local INTEGER NOT NULL,
     calls INTEGER,
     samples INTEGER NOT NULL,
     self_ns INTEGER NOT NULL,
@@ -154,6 +173,74 @@ CREATE TABLE durations_rows (
     longest_ns INTEGER NOT NULL
 );
 
+CREATE TABLE text_rows (
+    id INTEGER PRIMARY KEY,
+    source_id INTEGER NOT NULL REFERENCES source_rows,
+    bytes BLOB NOT NULL
+);
+
+CREATE TABLE inlining_rows (
+    id INTEGER PRIMARY KEY,
+    parent_id INTEGER REFERENCES inlining_rows,
+    name TEXT NOT NULL,
+    symbol TEXT NOT NULL,
+    source_id INTEGER REFERENCES source_rows,
+    line INTEGER NOT NULL,
+    last_line INTEGER NOT NULL,
+    call_source_id INTEGER REFERENCES source_rows,
+    call_line INTEGER NOT NULL
+);
+
+CREATE TABLE place_rows (
+    id INTEGER PRIMARY KEY,
+    module_id INTEGER NOT NULL REFERENCES module_rows,
+    address INTEGER NOT NULL,
+    source_id INTEGER REFERENCES source_rows,
+    line INTEGER NOT NULL,
+    inlining_id INTEGER REFERENCES inlining_rows
+);
+
+CREATE TABLE spot_rows (
+    id INTEGER PRIMARY KEY,
+    context_id INTEGER NOT NULL REFERENCES context_rows,
+    place_id INTEGER REFERENCES place_rows,
+    samples INTEGER NOT NULL,
+    ns INTEGER NOT NULL
+);
+
+CREATE TABLE piece_rows (
+    id INTEGER PRIMARY KEY,
+    function_id INTEGER NOT NULL REFERENCES function_rows,
+    address INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    stretches BLOB NOT NULL
+);
+
+CREATE TABLE line_count_rows (
+    id INTEGER PRIMARY KEY,
+    source_id INTEGER NOT NULL REFERENCES source_rows,
+    line INTEGER NOT NULL,
+    count INTEGER NOT NULL
+);
+
+CREATE TABLE branch_rows (
+    id INTEGER PRIMARY KEY,
+    line_count_id INTEGER NOT NULL REFERENCES line_count_rows,
+    taken INTEGER NOT NULL
+);
+
+CREATE TABLE line_rows (
+    id INTEGER PRIMARY KEY,
+    function_id INTEGER REFERENCES function_rows,
+    source_id INTEGER REFERENCES source_rows,
+    line INTEGER NOT NULL,
+    inlining_id INTEGER REFERENCES inlining_rows,
+    samples INTEGER NOT NULL,
+    ns INTEGER NOT NULL,
+    error_ns INTEGER NOT NULL,
+    line_count_id INTEGER REFERENCES line_count_rows
+);
+
 -- store/events.c writes and reads these three. Events are kept by class of length and then by
 -- start, so that those which overlap a window lie in one short range of each class.
 CREATE TABLE event_classes (class INTEGER PRIMARY KEY, longest_ns INTEGER NOT NULL);
@@ -231,6 +318,28 @@ FROM wait_rows AS w
 JOIN context_rows AS c ON c.id = w.context_id
 JOIN function_rows AS f ON f.id = c.function_id;
 
+CREATE VIEW lines AS
+SELECT l.function_id, s.path AS file, nullif(l.line, 0) AS line, l.ns AS self_ns, c.count,
+       f.name, i.name AS inlined, l.samples, l.error_ns AS self_error_ns
+FROM line_rows AS l
+LEFT JOIN function_rows AS f ON f.id = l.function_id
+LEFT JOIN source_rows AS s ON s.id = l.source_id
+LEFT JOIN inlining_rows AS i ON i.id = l.inlining_id
+LEFT JOIN line_count_rows AS c ON c.id = l.line_count_id;
+
+CREATE VIEW branches AS
+SELECT s.path AS file, c.line,
+       row_number() OVER (PARTITION BY b.line_count_id ORDER BY b.id) - 1 AS branch,
+       b.taken AS count
+FROM branch_rows AS b
+JOIN line_count_rows AS c ON c.id = b.line_count_id
+JOIN source_rows AS s ON s.id = c.source_id;
+
+CREATE VIEW sources AS
+SELECT s.path AS file, t.bytes AS text, s.remark
+FROM source_rows AS s
+LEFT JOIN text_rows AS t ON t.source_id = s.id;
+
 CREATE VIEW threads AS
 SELECT t.id, t.process_id, t.name, coalesce(o.creator_id, p.creator_id) AS creator_id,
        (SELECT path FROM stacks WHERE id = coalesce(o.context_id, p.context_id)) AS creator_path,
@@ -251,7 +360,8 @@ LEFT JOIN (SELECT process_id, sum(cpu_ns) AS cpu_ns, sum(wait_ns) AS wait_ns
 
 CREATE VIEW run AS
 SELECT name, command, started_unix_ns, finished, wall_ns, user_ns, system_ns, peak_bytes,
-       major_faults, minor_faults, counter_hz, calls, timeline_calls, timeline_shortest_ns
+       major_faults, minor_faults, counter_hz, calls, timeline_calls, timeline_shortest_ns,
+       has_estimated_callers AS estimated_callers
 FROM run_rows;
 
 CREATE VIEW notes AS SELECT text FROM note_rows;

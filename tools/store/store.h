@@ -8,10 +8,16 @@
 #include "store/profile.h"
 
 enum store_depth {
-    STORE_RUN,     /* only the row that describes the run */
-    STORE_SUMMARY, /* enough for a flat profile and a call graph */
-    STORE_WHOLE,   /* all but the events */
+    STORE_RUN,      /* only the row that describes the run */
+    STORE_SUMMARY,  /* enough for a flat profile and a call graph */
+    STORE_CONTEXTS, /* enough for trees, threads and waits */
+    STORE_LINES,    /* where samples fell, and coverage */
+    STORE_WHOLE,    /* source text and machine code: all but the events and the lines, which are
+                       derived */
 };
+
+/* Whether the file starts like a dwell database of any version. */
+bool store_is_database(const char *path);
 
 Profile *store_read(const char *path, enum store_depth depth, GError **error);
 
@@ -23,8 +29,8 @@ struct event_query {
     guint slowest;        /* if not zero, only that many calls, the longest first */
 };
 
-/* Replaces the events of a whole profile that was read from `path`. They come by thread, and then
- * in time order. */
+/* Replaces the events of a profile whose contexts were read from `path`. They come by thread, and
+ * then in time order. */
 bool store_read_events(const char *path, Profile *profile, const struct event_query *query,
                        GError **error);
 

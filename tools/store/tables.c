@@ -8,6 +8,7 @@
 #define OPTIONAL_AMOUNT(member) FIELD(#member, member, FIELD_AMOUNT, true, 0)
 #define TEXT(member) FIELD(#member, member, FIELD_TEXT, false, 0)
 #define OPTIONAL_TEXT(member) FIELD(#member, member, FIELD_TEXT, true, 0)
+#define BYTES(member) FIELD(#member, member, FIELD_BYTES, false, 0)
 #define ID(member, table) FIELD(#member "_id", member, FIELD_ROW, false, offsetof(Profile, table))
 #define OPTIONAL_ID(member, table) FIELD(#member "_id", member, FIELD_ROW, true, offsetof(Profile, table))
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -28,7 +29,8 @@ static const struct field run_fields[] = {
     AMOUNT(recordings), AMOUNT(counter_hz), AMOUNT(wall_ns), OPTIONAL_AMOUNT(user_ns),
     OPTIONAL_AMOUNT(system_ns), OPTIONAL_AMOUNT(peak_bytes), OPTIONAL_AMOUNT(major_faults),
     OPTIONAL_AMOUNT(minor_faults), AMOUNT(entry_only_calls), AMOUNT(inlined_calls),
-    AMOUNT(hand_picked_calls), AMOUNT(calls), AMOUNT(timeline_shortest_ns), AMOUNT(timeline_calls), {0}};
+    AMOUNT(hand_picked_calls), AMOUNT(calls), AMOUNT(timeline_shortest_ns), AMOUNT(timeline_calls),
+    AMOUNT(tick_ns), INT(has_estimated_callers), {0}};
 #undef ROW
 #define ROW process
 static const struct field process_fields[] = {
@@ -42,13 +44,15 @@ static const struct field thread_fields[] = {
     AMOUNT(cpu_ns), AMOUNT(wait_ns), AMOUNT(overhead_ns), {0}};
 #undef ROW
 #define ROW module
-static const struct field module_fields[] = {TEXT(path), TEXT(name), OPTIONAL_TEXT(build_id), {0}};
+static const struct field module_fields[] = {
+    TEXT(path), TEXT(name), OPTIONAL_TEXT(build_id), INT(machine), INT(word_size), INT(is_big_endian),
+    INT(is_program), AMOUNT(entry), AMOUNT(code_start), AMOUNT(code_end), {0}};
 #undef ROW
 #define ROW function
 static const struct field function_fields[] = {
     TEXT(name), OPTIONAL_TEXT(symbol), OPTIONAL_ID(module, modules), OPTIONAL_TEXT(file),
-    OPTIONAL_AMOUNT(line), COSTS, LATENCY(timed_calls), LATENCY(min_ns), LATENCY(median_ns),
-    LATENCY(p99_ns), LATENCY(max_ns), {0}};
+    OPTIONAL_AMOUNT(line), OPTIONAL_ID(source, sources), INT(last_line), AMOUNT(address),
+    INT(is_local), COSTS, LATENCY(timed_calls), LATENCY(min_ns), LATENCY(median_ns), LATENCY(p99_ns), LATENCY(max_ns), {0}};
 #undef ROW
 #define ROW context
 static const struct field context_fields[] = {
@@ -81,26 +85,71 @@ static const struct field durations_fields[] = {
     ID(thread, threads), ID(function, functions), AMOUNT(count), AMOUNT(shortest_ns),
     AMOUNT(longest_ns), {0}};
 #undef ROW
+#define ROW source
+static const struct field source_fields[] = {TEXT(path), OPTIONAL_TEXT(remark), {0}};
+#undef ROW
+#define ROW text
+static const struct field text_fields[] = {ID(source, sources), BYTES(bytes), {0}};
+#undef ROW
+#define ROW inlining
+static const struct field inlining_fields[] = {
+    OPTIONAL_ID(parent, inlinings), TEXT(name), TEXT(symbol), OPTIONAL_ID(source, sources), INT(line),
+    INT(last_line), OPTIONAL_ID(call_source, sources), INT(call_line), {0}};
+#undef ROW
+#define ROW place
+static const struct field place_fields[] = {
+    ID(module, modules), AMOUNT(address), OPTIONAL_ID(source, sources), INT(line),
+    OPTIONAL_ID(inlining, inlinings), {0}};
+#undef ROW
+#define ROW spot
+static const struct field spot_fields[] = {
+    ID(context, contexts), OPTIONAL_ID(place, places), AMOUNT(samples), AMOUNT(ns), {0}};
+#undef ROW
+#define ROW piece
+static const struct field piece_fields[] = {
+    ID(function, functions), AMOUNT(address), BYTES(bytes), BYTES(stretches), {0}};
+#undef ROW
+#define ROW line_count
+static const struct field line_count_fields[] = {ID(source, sources), INT(line), AMOUNT(count), {0}};
+#undef ROW
+#define ROW branch
+static const struct field branch_fields[] = {ID(line_count, line_counts), AMOUNT(taken), {0}};
+#undef ROW
+#define ROW line
+static const struct field line_fields[] = {
+    OPTIONAL_ID(function, functions), OPTIONAL_ID(source, sources), INT(line),
+    OPTIONAL_ID(inlining, inlinings), AMOUNT(samples), AMOUNT(ns), AMOUNT(error_ns),
+    OPTIONAL_ID(line_count, line_counts), {0}};
+#undef ROW
 #define ROW note
 static const struct field note_fields[] = {TEXT(text), {0}};
 #undef ROW
 
-#define TABLE(row, array, is_detail) {#row "_rows", offsetof(Profile, array), row##_fields, is_detail}
+#define TABLE(row, array, depth) {#row "_rows", offsetof(Profile, array), row##_fields, depth}
 
 const struct stored_table stored_tables[] = {
-    TABLE(run, runs, false),
-    TABLE(process, processes, false),
-    TABLE(thread, threads, false),
-    TABLE(module, modules, false),
-    TABLE(function, functions, false),
-    TABLE(context, contexts, true),
-    TABLE(fold, folds, true),
-    TABLE(merged_arc, merged_arcs, true),
-    TABLE(arc, arcs, false),
-    TABLE(origin, origins, true),
-    TABLE(wait, waits, true),
-    TABLE(durations, durations, true),
-    TABLE(note, notes, false),
+    TABLE(run, runs, STORE_RUN),
+    TABLE(process, processes, STORE_SUMMARY),
+    TABLE(thread, threads, STORE_SUMMARY),
+    TABLE(module, modules, STORE_SUMMARY),
+    TABLE(source, sources, STORE_SUMMARY),
+    TABLE(function, functions, STORE_SUMMARY),
+    TABLE(context, contexts, STORE_CONTEXTS),
+    TABLE(fold, folds, STORE_CONTEXTS),
+    TABLE(merged_arc, merged_arcs, STORE_CONTEXTS),
+    TABLE(arc, arcs, STORE_SUMMARY),
+    TABLE(origin, origins, STORE_CONTEXTS),
+    TABLE(wait, waits, STORE_CONTEXTS),
+    TABLE(durations, durations, STORE_CONTEXTS),
+    TABLE(text, texts, STORE_WHOLE),
+    TABLE(inlining, inlinings, STORE_LINES),
+    TABLE(place, places, STORE_LINES),
+    TABLE(spot, spots, STORE_LINES),
+    TABLE(piece, pieces, STORE_WHOLE),
+    TABLE(line_count, line_counts, STORE_LINES),
+    TABLE(branch, branches, STORE_LINES),
+    TABLE(line, lines, STORE_WHOLE + 1),
+    TABLE(note, notes, STORE_SUMMARY),
     {0},
 };
 // clang-format on

@@ -2,7 +2,7 @@
 #ifndef STORE_TABLES_H
 #define STORE_TABLES_H
 
-#include "store/profile.h"
+#include "store/store.h"
 
 /* "dwel", in SQLite's header. */
 #define STORE_APPLICATION_ID 0x6477656c
@@ -12,6 +12,7 @@ enum field_type {
     FIELD_INT,
     FIELD_AMOUNT, /* int64_t, never negative */
     FIELD_TEXT,
+    FIELD_BYTES,
     FIELD_ROW, /* an index into the table `target` */
 };
 
@@ -27,7 +28,7 @@ struct stored_table {
     const char *name;
     size_t array;               /* its offset in Profile */
     const struct field *fields; /* ended by one with no column */
-    bool is_detail;             /* large, and not needed for a flat profile or a call graph */
+    int depth;                  /* the first enum store_depth that reads it */
 };
 
 /* A table refers only to those before it, and to its own earlier rows. Ended by one with no name.

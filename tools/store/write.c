@@ -17,6 +17,12 @@ static void bind_field(sqlite3_stmt *statement, int parameter, const struct fiel
         sqlite3_bind_text(statement, parameter, *(const char *const *)place, -1, SQLITE_STATIC);
         return;
     }
+    if (field->type == FIELD_BYTES) {
+        gsize size;
+        const void *bytes = g_bytes_get_data(*(GBytes *const *)place, &size);
+        sqlite3_bind_blob64(statement, parameter, size ? bytes : "", size, SQLITE_STATIC);
+        return;
+    }
     int64_t value = field->type == FIELD_AMOUNT ? *(const int64_t *)place : *(const int *)place;
     if (field->optional && value < 0)
         sqlite3_bind_null(statement, parameter);
@@ -102,7 +108,7 @@ bool store_check_destination(const char *path, GError **error)
         return fail(error, "cannot write %s: %s; name another place with -o", path,
                     g_strerror(errno));
     if (g_stat(path, &status) == 0 &&
-        (!S_ISREG(status.st_mode) || (status.st_size > 0 && !connection_is_ours(path))))
+        (!S_ISREG(status.st_mode) || (status.st_size > 0 && !store_is_database(path))))
         return fail(
             error,
             "%s is not a dwell database, and is left as it is; move it, or name another with -o",
@@ -113,7 +119,7 @@ bool store_check_destination(const char *path, GError **error)
 /* Importing a run again must not push the run before it out. */
 static bool keep_previous(const char *path, const Profile *profile)
 {
-    if (!connection_is_ours(path))
+    if (!store_is_database(path))
         return true;
     g_autoptr(Profile) previous = store_read(path, STORE_RUN, NULL);
     if (previous && strcmp(profile_run(previous, 0)->name, profile_run(profile, 0)->name) == 0)

@@ -1,10 +1,10 @@
 #include "import/capture/runs.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "import/capture/launch_record.h"
 #include "import/capture/recording.h"
 
@@ -95,7 +95,7 @@ guint64 runs_start_unix_ns(const RecordedRun *run)
         return first->start_unix_ns;
     if (g_stat(first->path, &status) != 0)
         return 0;
-    return (guint64)status.st_mtim.tv_sec * 1000000000 + (guint64)status.st_mtim.tv_nsec;
+    return (guint64)file_modified_ns(&status);
 }
 
 static int newest_first(gconstpointer a, gconstpointer b)
@@ -105,7 +105,7 @@ static int newest_first(gconstpointer a, gconstpointer b)
     return (first < second) - (first > second);
 }
 
-static GPtrArray *list_runs(const char *folder)
+GPtrArray *runs_list(const char *folder)
 {
     g_autoptr(GPtrArray) paths = list_folder(folder, DWELL_RUN_PREFIX "*");
     GPtrArray *runs = g_ptr_array_new_with_free_func((GDestroyNotify)runs_free);
@@ -136,7 +136,7 @@ RecordedRun *runs_find(const char *path, GError **error)
     RecordedRun *run = read_run(path);
     if (run)
         return run;
-    g_autoptr(GPtrArray) runs = list_runs(path);
+    g_autoptr(GPtrArray) runs = runs_list(path);
     if (!runs->len) {
         error_set(error, "%s holds no recording; " HOW_TO_RECORD, path);
         return NULL;
@@ -185,7 +185,7 @@ bool runs_is_live(const RecordedRun *run)
 
 void runs_prune(const char *folder, guint kept)
 {
-    g_autoptr(GPtrArray) runs = list_runs(folder);
+    g_autoptr(GPtrArray) runs = runs_list(folder);
     guint seen = 0;
     for (guint i = 0; i < runs->len; i++) {
         const RecordedRun *run = runs->pdata[i];
@@ -195,6 +195,8 @@ void runs_prune(const char *folder, guint kept)
             continue;
         for (guint j = 0; j < run->files->len; j++)
             g_unlink(file_at(run, j)->path);
+        g_autofree char *coverage = g_build_filename(run->folder, RUNS_COVERAGE_NAME, NULL);
+        g_unlink(coverage);
         g_unlink(launch);
         g_rmdir(run->folder);
     }

@@ -5,6 +5,9 @@
 #include "base/error.h"
 #include "dwell_recording.h"
 
+/* Where `dwell run` keeps line counts, in the run's folder. */
+#define RUNS_COVERAGE_NAME "coverage.txt"
+
 struct run_file {
     char *path;
     guint64 start_unix_ns; /* G_MAXUINT64 if its header cannot be read */
@@ -22,6 +25,9 @@ const char *runs_default_folder(void);
 
 /* `path` names a recording, a run, or a folder of runs, of which the newest is taken. */
 RecordedRun *runs_find(const char *path, GError **error);
+
+/* The runs in a folder, the newest first. */
+GPtrArray *runs_list(const char *folder);
 
 /* Moves the files of `more` to `run`, if both are parts of one run. */
 bool runs_join(RecordedRun *run, RecordedRun *more, GError **error);

@@ -4,9 +4,11 @@
 #include <gelf.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "dwell_inline.h"
 #include "import/symbols/indirect.h"
 #include "import/symbols/sections.h"
+#include "import/symbols/tables.h"
 
 struct binary {
     Dwfl_Callbacks callbacks;
@@ -14,22 +16,25 @@ struct binary {
     Dwfl *dwfl;
     Dwfl_Module *module;
     Elf *elf;
+    int64_t modified_ns;
     /* The rest is read at first use. */
     GArray *functions; /* struct symbol */
     GArray *variables;
     GHashTable *globals; /* name -> struct symbol */
     GArray *hooks;       /* struct range */
-    struct sources *sources;
+    Sources *sources;
     bool has_tried_sources;
 };
 
 Binary *binary_open(const char *path, const char *sysroot)
 {
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    GStatBuf status;
+    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return NULL;
     /* libdw would otherwise wait for a server to look for each library's debug file. */
     g_unsetenv("DEBUGINFOD_URLS");
     g_autoptr(Binary) binary = g_new0(Binary, 1);
+    binary->modified_ns = file_modified_ns(&status);
     if (sysroot) {
         g_autofree char *root = g_canonicalize_filename(sysroot, NULL);
         binary->debug_path = g_strdup_printf(":.debug:%s/usr/lib/debug:/usr/lib/debug", root);
@@ -58,12 +63,32 @@ void binary_close(Binary *binary)
     g_free(binary);
 }
 
+int64_t binary_modified_ns(const Binary *binary)
+{
+    return binary->modified_ns;
+}
+
 GBytes *binary_build_id(Binary *binary)
 {
     const unsigned char *bytes;
     GElf_Addr address;
     int size = dwfl_module_build_id(binary->module, &bytes, &address);
     return size > 0 ? g_bytes_new(bytes, (gsize)size) : NULL;
+}
+
+Elf *binary_elf(const Binary *binary)
+{
+    return binary->elf;
+}
+
+bool binary_next_entry(Binary *binary, struct table_entry *entry)
+{
+    while (++entry->index < dwfl_module_getsymtab(binary->module))
+        if ((entry->name =
+                 dwfl_module_getsym_info(binary->module, entry->index, &entry->raw, &entry->address,
+                                         &entry->section, &entry->elf, NULL)))
+            return true;
+    return false;
 }
 
 static int rank_of(const GElf_Sym *entry, const char *name)
@@ -90,27 +115,21 @@ static void read_symbols(Binary *binary)
     binary->functions = g_array_new(FALSE, FALSE, sizeof(struct symbol));
     binary->variables = g_array_new(FALSE, FALSE, sizeof(struct symbol));
     g_autoptr(GArray) resolvers = g_array_new(FALSE, FALSE, sizeof(struct symbol));
-    int count = dwfl_module_getsymtab(binary->module), object = 0;
-    for (int i = 1; i < count; i++) {
-        GElf_Sym entry;
-        GElf_Addr address;
-        const char *name =
-            dwfl_module_getsym_info(binary->module, i, &entry, &address, NULL, NULL, NULL);
-        if (!name)
-            continue;
-        int type = GELF_ST_TYPE(entry.st_info);
+    int object = 0;
+    for (struct table_entry entry = {0}; binary_next_entry(binary, &entry);) {
+        int type = GELF_ST_TYPE(entry.raw.st_info);
         object += type == STT_FILE;
         /* An undefined function has an address where its stub stands for it. */
         GArray *list = type == STT_FUNC     ? binary->functions
                        : type == STT_OBJECT ? binary->variables
                                             : resolvers;
-        if ((list == resolvers && type != STT_GNU_IFUNC) || !entry.st_value || !*name)
+        if ((list == resolvers && type != STT_GNU_IFUNC) || !entry.raw.st_value || !*entry.name)
             continue;
-        struct symbol symbol = {.range = {address, address + MAX(entry.st_size, 1)},
-                                .name = name,
-                                .is_local = GELF_ST_BIND(entry.st_info) == STB_LOCAL,
+        struct symbol symbol = {.range = {entry.address, entry.address + MAX(entry.raw.st_size, 1)},
+                                .name = entry.name,
+                                .is_local = GELF_ST_BIND(entry.raw.st_info) == STB_LOCAL,
                                 .object = object,
-                                .rank = rank_of(&entry, name)};
+                                .rank = rank_of(&entry.raw, entry.name)};
         g_array_append_val(list, symbol);
     }
     sort_symbols(binary->functions);
@@ -155,12 +174,12 @@ static Dwarf *dwarf_of(Binary *binary)
     return dwfl_module_getdwarf(binary->module, &bias);
 }
 
-bool binary_declaration_at(Binary *binary, guint64 address, struct declaration *declaration)
+Sources *binary_sources(Binary *binary)
 {
     if (!binary->has_tried_sources && dwarf_of(binary))
         binary->sources = sources_new(dwarf_of(binary));
     binary->has_tried_sources = true;
-    return binary->sources && sources_find(binary->sources, address, declaration);
+    return binary->sources;
 }
 
 static void read_hooks(Binary *binary)
@@ -182,30 +201,42 @@ bool binary_is_hook(Binary *binary, guint64 address)
     return ranges_find(binary->hooks, address);
 }
 
-static bool has_symbol(Binary *binary, const char *wanted, bool defined)
+guint64 binary_next_hook_edge(Binary *binary, guint64 address)
+{
+    if (binary_is_hook(binary, address))
+        return ((const struct range *)ranges_find(binary->hooks, address))->end;
+    guint next = ranges_count_up_to(binary->hooks, address);
+    return next < binary->hooks->len ? g_array_index(binary->hooks, struct range, next).start
+                                     : G_MAXUINT64;
+}
+
+static bool has_symbol(Binary *binary, const char *wanted, bool defined, guint64 *address)
 {
     size_t length = strlen(wanted);
-    int count = dwfl_module_getsymtab(binary->module);
-    for (int i = 1; i < count; i++) {
-        GElf_Sym entry;
-        GElf_Addr address;
-        const char *name =
-            dwfl_module_getsym_info(binary->module, i, &entry, &address, NULL, NULL, NULL);
-        if (name && strncmp(name, wanted, length) == 0 && (!name[length] || name[length] == '@') &&
-            (entry.st_shndx != SHN_UNDEF) == defined)
+    for (struct table_entry entry = {0}; binary_next_entry(binary, &entry);) {
+        if (strncmp(entry.name, wanted, length) == 0 &&
+            (!entry.name[length] || entry.name[length] == '@') &&
+            (entry.raw.st_shndx != SHN_UNDEF) == defined) {
+            *address = entry.address;
             return true;
+        }
     }
     return false;
 }
 
+bool binary_find_symbol(Binary *binary, const char *name, guint64 *address)
+{
+    return has_symbol(binary, name, true, address);
+}
+
 bool binary_defines(Binary *binary, const char *name)
 {
-    return has_symbol(binary, name, true);
+    return has_symbol(binary, name, true, &(guint64){0});
 }
 
 bool binary_needs(Binary *binary, const char *name)
 {
-    return has_symbol(binary, name, false);
+    return has_symbol(binary, name, false, &(guint64){0});
 }
 
 bool binary_links(Binary *binary, const char *prefix)
@@ -220,6 +251,12 @@ bool binary_links(Binary *binary, const char *prefix)
             memcmp((const char *)names->d_buf + entry.d_un.d_val, prefix, length) == 0)
             return true;
     return false;
+}
+
+bool binary_has_symbol_table(Binary *binary)
+{
+    struct table_entry entry = {0};
+    return binary_next_entry(binary, &entry) && sections_data(entry.elf, ".symtab");
 }
 
 bool binary_is_static(Binary *binary)

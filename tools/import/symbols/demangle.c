@@ -41,26 +41,26 @@ static bool fits_stack(const char *mangled)
     return strlen(mangled) <= LONGEST_MANGLED && templates * references <= MOST_SCOPED_TEMPLATES;
 }
 
-static bool demangle_in_time(const char *mangled)
+static bool demangle_in_time(const char *mangled, int options)
 {
     volatile bool is_whole = false;
     length = 0;
     if (!sigsetjmp(way_out, true)) {
         setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_usec = MOST_CPU_US}, NULL);
-        is_whole = cplus_demangle_v3_callback(
-            mangled, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP | DMGL_NO_RECURSE_LIMIT, take, NULL);
+        is_whole =
+            cplus_demangle_v3_callback(mangled, DMGL_PARAMS | DMGL_ANSI | options, take, NULL);
     }
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){0}, NULL);
     return is_whole;
 }
 
-char *demangle_bounded(const char *mangled)
+char *demangle_bounded(const char *mangled, int options)
 {
     if (!fits_stack(mangled))
         return NULL;
     struct sigaction before;
     sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = give_up}, &before);
-    bool is_whole = demangle_in_time(mangled);
+    bool is_whole = demangle_in_time(mangled, options);
     sigaction(SIGVTALRM, &before, NULL);
     if (!is_whole && length < TEXT_LONGEST)
         return NULL;

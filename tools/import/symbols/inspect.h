@@ -2,7 +2,7 @@
 #ifndef SYMBOLS_INSPECT_H
 #define SYMBOLS_INSPECT_H
 
-#include <stdbool.h>
+#include "import/symbols/binary.h"
 
 struct inspection {
     bool is_binary; /* not a script */
@@ -10,8 +10,10 @@ struct inspection {
     bool has_hooks; /* that lead to glibc, in its own code */
     bool has_runtime;
     bool needs_address_sanitizer;
+    bool has_coverage;
 };
 
-struct inspection inspect_program(const char *path);
+/* `binary` is null for a script. */
+struct inspection inspect_program(Binary *binary);
 
 #endif

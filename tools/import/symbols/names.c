@@ -55,7 +55,9 @@ static void simplify_cxx(GString *name)
 static bool demangle_cxx(GString *name)
 {
     g_autofree char *demangled =
-        g_str_has_prefix(name->str, "_Z") ? demangle_bounded(name->str) : NULL;
+        g_str_has_prefix(name->str, "_Z")
+            ? demangle_bounded(name->str, DMGL_RET_DROP | DMGL_NO_RECURSE_LIMIT)
+            : NULL;
     if (!demangled)
         return false;
     g_autofree char *mangled = g_strdup(name->str);
@@ -109,4 +111,14 @@ char *names_readable(const char *base, const char *fortran_name)
     else if (dot && is_number(dot + 1))
         g_string_truncate(name, (gsize)(dot - base));
     return g_string_free(name, FALSE);
+}
+
+char *names_as_gprof(const char *symbol)
+{
+    if (!g_str_has_prefix(symbol, "_Z") && !g_str_has_prefix(symbol, "_GLOBAL_"))
+        return NULL;
+    size_t length = strcspn(symbol, "@");
+    g_autofree char *unversioned = g_strndup(symbol, length);
+    g_autofree char *demangled = demangle_bounded(unversioned, 0);
+    return demangled ? g_strconcat(demangled, symbol + length, NULL) : NULL;
 }

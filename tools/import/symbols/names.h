@@ -14,4 +14,7 @@ bool names_is_part(const char *symbol);
  * Fortran procedure, or null. */
 char *names_readable(const char *base, const char *fortran_name);
 
+/* Demangled in full, as the GNU tools print it; null if it is no C++ name. */
+char *names_as_gprof(const char *symbol);
+
 #endif

@@ -1,5 +1,7 @@
 #include "import/symbols/ranges.h"
 
+#include "base/search.h"
+
 static int compare_starts(gconstpointer a, gconstpointer b)
 {
     const struct range *first = a, *second = b;
@@ -11,19 +13,23 @@ void ranges_sort(GArray *ranges)
     g_array_sort(ranges, compare_starts);
 }
 
+static struct range *range_at(GArray *ranges, guint index)
+{
+    return (struct range *)(ranges->data + (size_t)index * g_array_get_element_size(ranges));
+}
+
+static int is_later(gconstpointer range, gconstpointer address)
+{
+    return ((const struct range *)range)->start <= *(const guint64 *)address ? -1 : 1;
+}
+
+guint ranges_count_up_to(GArray *ranges, guint64 address)
+{
+    return search_lower_bound(ranges, &address, is_later);
+}
+
 void *ranges_find(GArray *ranges, guint64 address)
 {
-    size_t size = g_array_get_element_size(ranges);
-    struct range *found = NULL;
-    for (size_t low = 0, high = ranges->len; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        struct range *candidate = (struct range *)(ranges->data + middle * size);
-        if (candidate->start <= address) {
-            found = candidate;
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return found && address < found->end ? found : NULL;
+    guint count = ranges_count_up_to(ranges, address);
+    return count && address < range_at(ranges, count - 1)->end ? range_at(ranges, count - 1) : NULL;
 }
