@@ -57,6 +57,10 @@ def printed(output, kind):
     return [line.split()[1:] for line in output.splitlines() if line.startswith(kind + " ")]
 
 
+def marked_lines(path, mark):
+    return [at for at, line in enumerate(path.read_text().split("\n"), 1) if mark in line]
+
+
 def own_arcs(output):
     arcs = collections.Counter({(None, "main"): 1})
     for caller, callee, calls in printed(output, "arc"):
@@ -76,11 +80,11 @@ class Workshop:
         self.folder = folder
         self.binaries = binaries
 
-    def execute(self, *command, status=0, env=None, **options):
+    def execute(self, *command, status=0, env=None, cwd=None, **options):
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("DWELL_")}
         result = subprocess.run(
             command,
-            cwd=self.folder,
+            cwd=cwd or self.folder,
             env={**inherited, **(env or {})},
             capture_output=True,
             encoding="utf-8",

@@ -169,6 +169,7 @@ VIEWS = {
     "timeline": "thread_id stack_id kind name depth start_ns end_ns",
     "threads": "id process_id name creator_id creator_path start_ns end_ns cpu_ns wait_ns "
     "overhead_ns",
+    "lines": "function_id file line self_ns count",
     "processes": "id parent_id host pid rank command exit_code signal",
 }
 

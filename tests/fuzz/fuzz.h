@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "store/profile.h"
+#include "store/classic.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
@@ -23,5 +23,7 @@ FILE *fuzz_sink(void);
 
 /* Writes every report of a whole profile. `variant` chooses the options. */
 void fuzz_reports(Profile *profile, unsigned variant);
+
+void fuzz_classic(const Classic *classic, unsigned variant);
 
 #endif

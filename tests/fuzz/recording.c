@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "analysis/lines.h"
 #include "analysis/totals.h"
 #include "fuzz.h"
 #include "import/capture/launch_record.h"
@@ -14,12 +15,12 @@
 
 enum { MOST_FILES = 8 };
 
-Binary *__real_binary_open(const char *path);
-Binary *__wrap_binary_open(const char *path);
+Binary *__real_binary_open(const char *path, const char *sysroot);
+Binary *__wrap_binary_open(const char *path, const char *sysroot);
 void __wrap_binary_close(Binary *binary);
 
 /* Only the programs that made the seeds are opened, and each only once. */
-Binary *__wrap_binary_open(const char *path)
+Binary *__wrap_binary_open(const char *path, const char *sysroot)
 {
     static GHashTable *opened;
     if (!opened)
@@ -27,7 +28,7 @@ Binary *__wrap_binary_open(const char *path)
     g_autofree char *name = g_path_get_basename(path);
     g_autofree char *own = g_build_filename("programs", name, NULL);
     Binary *binary = g_hash_table_lookup(opened, own);
-    if (!binary && (binary = __real_binary_open(own)))
+    if (!binary && (binary = __real_binary_open(own, sysroot)))
         g_hash_table_insert(opened, g_steal_pointer(&own), binary);
     return binary;
 }
@@ -41,13 +42,16 @@ static void write_run(const uint8_t *data, size_t size)
     const uint8_t *end = data + size;
     g_mkdir("run", 0700);
     remove("run/" LAUNCH_RECORD_NAME);
+    remove("run/" RUNS_COVERAGE_NAME);
     for (int i = 0; i < MOST_FILES; i++) {
         g_autofree char *path = g_strdup_printf("run/%d" DWELL_RECORDING_SUFFIX, i);
         remove(path);
         if (data == end)
             continue;
         const uint8_t *next = memmem(data, (size_t)(end - data), SEPARATOR, strlen(SEPARATOR));
-        fuzz_write_file(*data == '[' ? "run/" LAUNCH_RECORD_NAME : path, data,
+        const char *text_name =
+            *data == '[' ? "run/" LAUNCH_RECORD_NAME : "run/" RUNS_COVERAGE_NAME;
+        fuzz_write_file(*data && strchr("[fn", *data) ? text_name : path, data,
                         (size_t)((next ? next : end) - data));
         data = next ? next + strlen(SEPARATOR) : end;
     }
@@ -76,6 +80,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!profile)
         return 0;
     totals_compute(profile);
+    lines_share(profile);
+    lines_compute(profile);
     unsigned variant = fuzz_variant(data, size);
     if (variant % 13 == 0)
         check_round_trip(profile);

@@ -1,8 +1,15 @@
 /* Every analysis and report, as the commands combine them. */
 #include "analysis/change.h"
 #include "analysis/filter.h"
+#include "analysis/inlined.h"
+#include "analysis/lines.h"
 #include "analysis/selection.h"
+#include "analysis/to_classic.h"
+#include "export/gmon.h"
 #include "fuzz.h"
+#include "import/symbols/disassemble.h"
+#include "report/annotate.h"
+#include "report/gprof/gprof.h"
 #include "report/report.h"
 
 enum { FORMATS = 3, SPLITS = 3, TIME_KINDS = 3, KEYS = 5 };
@@ -38,11 +45,67 @@ static void write_part(const Profile *profile, unsigned variant)
     page_close(&page);
 }
 
+void fuzz_classic(const Classic *classic, unsigned variant)
+{
+    static const char *const texts[] = {"main", "cycles.c:odd", "/work", "7"};
+    g_autoptr(GArray) specs = g_array_new(FALSE, FALSE, sizeof(struct symspec));
+    g_array_append_vals(specs, &(struct symspec){texts[variant % 4], variant / 4 % 7, variant & 32},
+                        1);
+    g_autoptr(Flow) flow = flow_new(classic, specs);
+    g_autofree guint8 *verdicts = symspec_judge(classic, specs, SYMSPEC_SOURCE);
+    struct gprof_page page = {fuzz_sink(),
+                              {.shows_unused = variant & 64, .width = 80, .table_length = 3}};
+    gprof_flat(&page, flow);
+    gprof_graph(&page, flow);
+    gprof_counts(&page, flow, verdicts);
+    g_autoptr(GBytes) text = g_bytes_new_static("a\nb\r\n\tc", 7);
+    g_autoptr(Document) document = document_new(text);
+    g_autoptr(GPtrArray) files = gprof_sources(&page, flow, verdicts);
+    for (guint i = 0; i < files->len; i++)
+        gprof_source(&page, flow, files->pdata[i], document, true);
+}
+
+static void write_as_gprof(const Profile *profile, unsigned variant)
+{
+    g_autoptr(Classic) classic = classic_new(variant & 1);
+    to_classic_add(classic, profile);
+    fuzz_classic(classic, variant / 2);
+    const struct module *program = export_gmon_program(profile, NULL, NULL);
+    g_autoptr(Gmon) gmon = gmon_new(8, false);
+    if (program)
+        export_gmon_add(gmon, profile, program, &(int64_t){0}, NULL);
+}
+
+static void write_code(const Profile *profile, unsigned variant)
+{
+    struct page page = page_open(fuzz_sink(), variant % FORMATS, profile, false);
+    g_autofree bool *chosen = filter_choose(profile, &(struct patterns){0});
+    g_autofree bool *all = filter_sources(profile, NULL);
+    report_lines(&page, chosen, 0);
+    report_coverage(&page, all);
+    g_autoptr(Annotation) annotation = annotation_new(profile);
+    g_autoptr(GArray) functions = annotation_rank(annotation, chosen, 0);
+    g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(int));
+    if (profile->sources->len)
+        g_array_append_vals(sources, &(int){(int)(variant % profile->sources->len)}, 1);
+    report_annotated(&page, annotation, functions, sources, variant & 8);
+    g_autoptr(Instructions) instructions = instructions_new(profile);
+    g_autoptr(GArray) pieces = instructions_rank(instructions, chosen, variant % 5 > 0);
+    report_assembly(&page, instructions, pieces, disassemble, variant & 8);
+    page_close(&page);
+}
+
 static void write_changed_part(Profile *part, G_GNUC_UNUSED int index, void *data)
 {
     unsigned variant = *(const unsigned *)data;
+    lines_share(part);
+    if (variant % 3)
+        inlined_unfold(part);
     if (variant & 2)
         filter_hide(part, &(struct patterns){some, variant & 4 ? some : NULL, some + 1});
+    lines_compute(part);
+    write_code(part, variant / 7);
+    write_as_gprof(part, variant / 5);
     totals_lead_with(part, variant / 8 % TIME_KINDS);
     write_part(part, variant);
 }

@@ -102,7 +102,8 @@ GArray *instructions_rank(const Instructions *instructions, const bool *chosen, 
     for (int i = 0; i < profile_count(profile, functions); i++) {
         g_autoptr(GArray) pieces = instructions_pieces(instructions, i);
         times[i] = UNKNOWN;
-        for (guint j = 0; chosen[i] && j < pieces->len; j++) {
+        for (guint j = 0;
+             chosen[i] && profile_function(profile, i)->module != NONE && j < pieces->len; j++) {
             const struct piece *piece = profile_piece(profile, g_array_index(pieces, int, j));
             calls_add(&times[i],
                       instructions_cost(instructions, profile_function(profile, i)->module,

@@ -91,8 +91,7 @@ static bool write_code(const struct page *page, const struct choice *choice, dou
     for (guint i = 0; i < functions->len; i++) {
         const struct function *function =
             profile_function(profile, g_array_index(functions, int, i));
-        if (function->module == NONE ||
-            !disassemble_knows(profile_module(profile, function->module)->machine))
+        if (!disassemble_knows(profile_module(profile, function->module)->machine))
             return fail(error,
                         "%s is for a processor that this dwell's libopcodes cannot disassemble; "
                         "leave out --asm, or use a dwell on that processor",

@@ -16,9 +16,24 @@ struct importing {
     GHashTable *arcs;     /* (caller, callee) -> arc */
 };
 
+/* A static program's histogram has them too. */
+static bool is_in_hook(const struct importing *importing, guint64 address)
+{
+    static const char *const hooks[] = {"mcount",     "_mcount",           "__mcount",
+                                        "__fentry__", "__mcount_internal", "__gnu_mcount_nc",
+                                        NULL};
+    Binary *binary = catalog_binary(importing->catalog, 0);
+    const struct symbol *symbol = binary ? binary_function_at(binary, address) : NULL;
+    return symbol && g_strv_contains(hooks, symbol->name);
+}
+
 static void add_bin(const struct importing *importing, guint64 address, int64_t count, int64_t ns)
 {
     Profile *profile = importing->profile;
+    if (is_in_hook(importing, address)) {
+        calls_add(&profile_thread(profile, 0)->overhead_ns, ns);
+        return;
+    }
     int function = catalog_publish(importing->catalog,
                                    catalog_sampled(importing->catalog, MODULE, address).entry);
     int context = pair_map_get(importing->contexts, 0, function);
