@@ -33,6 +33,8 @@
 /* The stack pointer of the running function's caller, at the call. */
 #define DWELL_CALLER_POSITION() ((uintptr_t)__builtin_dwarf_cfa() & ~(uintptr_t)DWELL_FRAME_FLAGS)
 
+#define DWELL_ARCH_UNWINDS (DWELL_ARCH_STACK_REGISTER != DWELL_ARCH_FRAME_REGISTER)
+
 /* Those that a walk of the stack needs. */
 struct dwell_registers {
     uintptr_t address, stack, frame;

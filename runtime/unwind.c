@@ -94,7 +94,7 @@ __attribute__((noinline)) bool dwell_unwind_to_caller(struct dwell_real_stack *s
                                                       const struct dwell_call *call,
                                                       struct dwell_frame **frame)
 {
-    if (DWELL_ARCH_STACK_REGISTER == DWELL_ARCH_FRAME_REGISTER)
+    if (!DWELL_ARCH_UNWINDS)
         return false;
     struct walk walk = {.stack = stack,
                         .registers = {.address = (uintptr_t)__builtin_return_address(0),

@@ -50,6 +50,9 @@ class Build:
         if self.is_native:
             return compiler_command(compiler, self.mode, arguments)
         triple = TRIPLES[self.processor]
+        # dwell's builds have them there, and so have longer backtraces than C would.
+        if self.processor == "riscv64" and self.mode == "plain":
+            arguments = ["-fasynchronous-unwind-tables", *arguments]
         if self.compiler == "gcc":
             compiler = f"{triple}-{compiler}"
         else:
@@ -156,7 +159,10 @@ class Trial(Workshop):
         assert constant_part(result.stdout) == constant_part(expected)
         self.dwell("import")
         # Much of glibc has no unwind tables on RISC-V.
-        may_guess = self.build_kind.processor == "riscv64" and not self.build_kind.has_exits
+        may_guess = self.build_kind.processor == "riscv64" and self.build_kind.mode in (
+            "pg",
+            "both",
+        )
         for (note,) in self.rows("SELECT text FROM notes"):
             assert notes or (may_guess and "no unwind tables" in note)
         return result.stdout

@@ -87,7 +87,7 @@ def test_annotate_shows_counts_and_what_never_ran(shop):
 def test_objects_and_processes_add_up(shop, compiler):
     files = {
         "shared.h": "static int pick(int n)\n{\n    return n ? n : 2;\n}\n",
-        "one.c": '#include "shared.h"\nint two(int);\nint main(void) { return pick(1) - two(1); }\n',
+        "one.c": '#include "shared.h"\nint two(int);\nint main() { return pick(1) - two(1); }\n',
         "two.c": '#include "shared.h"\nint two(int n) { return pick(0) - pick(n); }\n',
     }
     for name, text in files.items():

@@ -162,8 +162,8 @@ static void pass_along(const Flow *flow, struct flow_arc *arc)
         giver->children * ratio(arc->measured.children_weight, giver->children_weight);
     arc->self = self * caller->part;
     arc->children = children * caller->part;
-    struct flow_node *takers[] = {caller, flow_node(flow, caller->whole)};
-    for (int i = 0; i < 1 + !!caller->cycle; i++) {
+    struct flow_node *takers[] = {caller, caller->cycle ? flow_node(flow, caller->whole) : NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(takers) && takers[i]; i++) {
         takers[i]->children += self + children;
         takers[i]->shown_children += caller->part * (self + children);
     }

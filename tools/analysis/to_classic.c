@@ -89,7 +89,7 @@ void to_classic_add(Classic *classic, const Profile *profile)
         classic->hz = 1e9 / (double)MAX(profile_run(profile, 0)->tick_ns, 1);
     classic->bin_bytes = 1;
     classic->has_times = classic->has_arcs = true;
-    g_autofree int *entries = g_new(int, profile->functions->len + 1);
+    g_autofree int *entries = g_new0(int, profile->functions->len + 1);
     for (int i = 0; i < profile_count(profile, functions); i++) {
         const struct function *function = profile_function(profile, i);
         entries[i] = entry_for(classic, describe(function), module_of(profile, function));

@@ -16,7 +16,7 @@ static inline guint pair_map_hash(gconstpointer key)
 
 static inline gpointer pair_map_key(int first, int second)
 {
-    return GSIZE_TO_POINTER((gsize)(guint)first << 32 | (guint)second);
+    return GSIZE_TO_POINTER((guint)first * ((gsize)1 << 32) + (guint)second);
 }
 
 static inline GHashTable *pair_map_new(void)

@@ -71,7 +71,7 @@ static const struct section_option {
 };
 
 static const struct spec_option {
-    char code;
+    int code;
     enum symspec_subject subject;
     bool excludes;
 } spec_options[] = {

@@ -137,6 +137,7 @@ static int add_source(SourceFiles *files, const char *path)
     g_autoptr(GBytes) bytes = copy.bytes;
     g_autofree char *remark = NULL;
     if (!bytes) {
+        g_assert(error);
         remark = g_strdup_printf("could not be read (%s); " ADVICE, error->message);
     } else if (copy.modified_ns > MAX(files->built_ns, profile_run(profile, 0)->started_unix_ns)) {
         remark = g_strdup("was changed after the run began; if you have it as it was, " ADVICE);
