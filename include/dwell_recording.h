@@ -31,6 +31,9 @@
 /* How many calls and waits a process keeps for the timeline. */
 #define DWELL_TIMELINE_VARIABLE "DWELL_TIMELINE_CALLS"
 
+/* Open MPI passes on to other hosts only the variables that start with this. */
+#define DWELL_FORWARDED_PREFIX "OMPI_"
+
 #define DWELL_REFERENCE(type, name) \
     union {                         \
         type *name; /* NOLINT */    \
@@ -93,7 +96,7 @@ struct dwell_header {
     uint64_t shortest_event_ns; /* shorter ones have been dropped */
     uint32_t ancestors[12];     /* the parent's pid, its parent's, and so on */
     uint64_t stack_limit;       /* in bytes; zero if there is none */
-    uint64_t second_padding;
+    uint64_t clock_domain;      /* equal for processes whose CLOCK_MONOTONIC is one clock */
     char host[72];
     char command[768]; /* arguments, each ended by NUL; cut short to fit */
 };
@@ -109,6 +112,8 @@ enum dwell_chunk_kind {
     DWELL_CHUNK_TRACE,
     DWELL_CHUNK_DURATIONS,
     DWELL_CHUNK_CHILDREN,
+    DWELL_CHUNK_TRAFFIC,
+    DWELL_CHUNK_STEPS,
     DWELL_CHUNK_KINDS,
 };
 
@@ -147,6 +152,7 @@ enum dwell_wait_kind {
     DWELL_WAIT_SLEEP,
     DWELL_WAIT_IO,
     DWELL_WAIT_CHILD,
+    DWELL_WAIT_PEER, /* another worker, in a parallel library */
     DWELL_WAIT_KINDS,
 };
 
@@ -170,7 +176,9 @@ struct dwell_thread_record {
     DWELL_REFERENCE(struct dwell_edge, creator_edge); /* one of the creator's */
     uint64_t awaited_lock;
     uint32_t awaited; /* enum dwell_wait_kind, of the library call that the thread is in */
-    uint8_t padding[20];
+    uint32_t rank;
+    uint32_t ranks; /* in its job; zero if the thread has no rank */
+    uint8_t padding[12];
 };
 
 enum dwell_frame_flag {
@@ -211,6 +219,9 @@ enum dwell_hook_kind {
      * name the edge of their caller. */
     DWELL_HOOK_LEAF,
     DWELL_HOOK_TINY,
+    DWELL_HOOK_EXCHANGE, /* the wrapper of a call into a parallel library */
+    DWELL_HOOK_REGION,   /* a thread's part in a parallel region; its function is the body */
+    DWELL_HOOK_KINDS,
 };
 
 enum dwell_edge_flag {
@@ -370,6 +381,80 @@ struct dwell_child {
     char command[148]; /* as in the header */
 };
 
+/* The ranks first, first + stride, and so on. */
+struct dwell_peers {
+    uint32_t first;
+    uint32_t stride;
+    uint32_t count;
+};
+
+/* Stands for a process of another job. */
+#define DWELL_FOREIGN_RANK UINT32_MAX
+
+enum dwell_way {
+    DWELL_WAY_SENT,
+    DWELL_WAY_RECEIVED, /* recorded as a sum, with no peers: the senders name those */
+    DWELL_WAY_PUT,      /* in these two, the peer makes no call of its own */
+    DWELL_WAY_GOT,
+    DWELL_WAYS,
+};
+
+/* What the calls along an edge moved to or from each of some peers, the thread's own rank aside. */
+struct dwell_traffic {
+    struct dwell_entry entry;
+    DWELL_REFERENCE(struct dwell_edge, edge); /* commit */
+    uint64_t bytes;
+    struct dwell_peers peers;
+    uint32_t way;                                        /* enum dwell_way */
+    uint64_t pending;                                    /* private */
+    DWELL_REFERENCE(struct dwell_traffic, next_pending); /* private */
+};
+
+/* Where the id of a group of workers holds. */
+enum dwell_scope {
+    DWELL_SCOPE_PROCESS,
+    DWELL_SCOPE_RUN,
+    DWELL_SCOPE_RANKS, /* the run too, and its members are ranks */
+    DWELL_SCOPES,
+};
+
+/* A thread's chunks of steps hold items: a byte for the kind, which is the commit, and then numbers
+ * in LEB128. An edge is its distance from the thread's root, in units of DWELL_STEP_EDGE_UNIT,
+ * doubled, and with all bits flipped if it is negative. Amounts are since the last item that has a
+ * compute time. */
+enum dwell_step_item {
+    DWELL_STEP_END_OF_CHUNK,
+    DWELL_STEP_GROUP,  /* id, size, scope: of the meetings that follow */
+    DWELL_STEP_WORK,   /* edge, ns: a part of the next compute time that went to that pool */
+    DWELL_STEP_REMOTE, /* rank, bytes in, bytes out: what one-sided calls moved for that peer */
+    DWELL_STEP_SERIAL, /* compute, communication, bytes in, bytes out: before a parallel region */
+    /* The same four, then edge, arrival and duration: a call that waited for the group. The arrival
+     * counts from the end of the previous one. The duration is not in the communication time. */
+    DWELL_STEP_MEETING,
+    DWELL_STEP_PAUSED_MEETING,
+    DWELL_STEP_ITEMS,
+};
+
+enum { DWELL_STEP_EDGE_UNIT = 64, DWELL_STEP_MOST_NUMBERS = 7, DWELL_LONGEST_NUMBER = 10 };
+
+static inline unsigned dwell_step_numbers(enum dwell_step_item item)
+{
+    static const uint8_t counts[DWELL_STEP_ITEMS] = {0, 3, 2, 3, 4, 7, 7};
+    return counts[item];
+}
+
+/* Returns the end of the numbers. */
+static inline uint8_t *dwell_step_encode(uint8_t *bytes, const uint64_t *numbers, unsigned count)
+{
+    for (unsigned i = 0; i < count && i < DWELL_STEP_MOST_NUMBERS; i++) {
+        uint64_t number = numbers[i];
+        for (; number >= 0x80; number >>= 7)
+            *bytes++ = (uint8_t)(number | 0x80);
+        *bytes++ = (uint8_t)number;
+    }
+    return bytes;
+}
+
 _Static_assert(sizeof(struct dwell_header) == 1024, "header layout");
 _Static_assert(sizeof(struct dwell_chunk) == 64, "chunk layout");
 _Static_assert(sizeof(struct dwell_module) == 112, "module layout");
@@ -380,5 +465,6 @@ _Static_assert(sizeof(struct dwell_sample) == 96, "sample layout");
 _Static_assert(sizeof(struct dwell_event) == 32, "event layout");
 _Static_assert(sizeof(struct dwell_durations) == 64, "durations layout");
 _Static_assert(sizeof(struct dwell_child) == 192, "child layout");
+_Static_assert(sizeof(struct dwell_traffic) == 72, "traffic layout");
 
 #endif

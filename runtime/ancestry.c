@@ -20,6 +20,8 @@ bool dwell_ancestry_is_intact(struct dwell_real_stack *stack, struct dwell_frame
 {
     uintptr_t position = dwell_frame_position(frame);
     uintptr_t return_address = (uintptr_t)frame->return_address;
+    if (frame->edge->hook >= DWELL_HOOK_EXCHANGE)
+        return true;
     if (frame->edge->hook != DWELL_HOOK_CYG)
         return !return_address || dwell_real_stack_holds(stack, position, return_address);
 
@@ -155,6 +157,8 @@ static bool lacks_unwind_table(uintptr_t code)
 static void note_guess(const struct dwell_call *call, bool has_dead_frames, bool may_be_handler)
 {
     bool has_no_exit = call->hook == DWELL_HOOK_MCOUNT;
+    if (!DWELL_ARCH_UNWINDS)
+        return;
     if (((has_no_exit || has_dead_frames || dwell_parking_is_used()) &&
          lacks_unwind_table(call->site)) ||
         (has_no_exit && !may_be_handler &&

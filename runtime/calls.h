@@ -23,6 +23,11 @@ struct dwell_frame *dwell_calls_running(struct dwell_thread *thread, struct dwel
 /* Opens a frame like one of another thread or process, whose call has been counted there. */
 void dwell_calls_inherit(struct dwell_pass *pass, const struct dwell_frame *frame);
 
+/* Counts a call that no hook has announced, and opens its frame above `caller`. It is a call from
+ * the context of `from`. Null without memory. */
+struct dwell_frame *dwell_calls_open(struct dwell_pass *pass, const struct dwell_frame *caller,
+                                     struct dwell_edge *from, struct dwell_call *call);
+
 /* Closes the frames above `frame`; all, if it is null. */
 void dwell_calls_abandon_above(struct dwell_thread *thread, const struct dwell_frame *frame);
 

@@ -219,3 +219,25 @@ void dwell_calls_inherit(struct dwell_pass *pass, const struct dwell_frame *fram
     if (edge)
         dwell_frames_push(pass, edge, &call);
 }
+
+DWELL_HOOK_CODE struct dwell_frame *dwell_calls_open(struct dwell_pass *pass,
+                                                     const struct dwell_frame *caller,
+                                                     struct dwell_edge *from,
+                                                     struct dwell_call *call)
+{
+    struct dwell_caller stand_in = {.frame = &(struct dwell_frame){.edge = from},
+                                    .by_signal = true};
+    identify(call);
+    struct dwell_edge *edge = find_edge(&stand_in, call);
+    if (dwell_unlikely(!edge)) {
+        dwell_pass_begin_overhead(pass);
+        edge = obtain_edge(pass->thread, &stand_in, call);
+        dwell_pass_end_overhead(pass);
+        if (!edge)
+            return NULL;
+    }
+    dwell_arch_increment(&edge->calls);
+    dwell_frames_pop_above(pass, caller, DWELL_EDGE_LATE_EXIT);
+    dwell_frames_push(pass, edge, call);
+    return dwell_self.top->edge == edge ? dwell_self.top : NULL;
+}

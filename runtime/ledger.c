@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "output.h"
+#include "parallel/worker.h"
 #include "samples.h"
 #include "stack.h"
 #include "system.h"
@@ -137,6 +138,8 @@ uint64_t dwell_ledger_check(struct dwell_thread *thread, struct dwell_frame *fra
     reading.interval_ns -= cost;
     record->overhead_ns += cost;
     record->owner->pool_ns += excess(reading.interval_ns, reading.wait_ns);
+    if (thread->worker)
+        dwell_worker_charge(thread, excess(reading.interval_ns, reading.wait_ns));
     relax(ledger);
     dwell_output_keep_up(record->stamp_ns);
     enum dwell_wait_kind kind =

@@ -7,12 +7,14 @@ runtime_args += ['-fno-tree-loop-distribute-patterns', '-fasynchronous-unwind-ta
 runtime_sources = files(
   'ancestry.c', 'calibrate.c', 'children.c', 'chosen.c', 'clock.c', 'cyg_hooks.c',
   'descriptors.c', 'early.c', 'entries.c', 'exits.c', 'extents.c', 'fibers.c', 'file.c', 'fork.c',
-  'frame_rules.c', 'image.c', 'ledger.c',
+  'frame_rules.c', 'image.c', 'job.c', 'ledger.c',
   'lingering.c', 'linkage.c', 'lock.c', 'mappings.c', 'memory.c', 'merged.c', 'modules.c',
   'output.c', 'parking.c', 'patterns.c', 'pause.c', 'pool.c', 'process.c', 'real_stack.c', 'run.c',
   'sampler.c', 'samples.c', 'settings.c', 'signal_stack.c', 'slots.c', 'snapshot.c', 'stack.c',
   'system.c', 'table.c', 'text.c', 'thread.c', 'timeline.c', 'trace.c', 'tree.c', 'unloading.c',
   'unwind.c', 'warning.c',
+  'parallel/bindings.c', 'parallel/exchange.c', 'parallel/regions.c', 'parallel/stream.c',
+  'parallel/traffic.c', 'parallel/worker.c',
 )
 wrapper_sources = files('watch/forks.c', 'watch/privileges.c', 'watch/processes.c',
   'watch/threads.c', 'watch/waits.c')
@@ -66,6 +68,29 @@ shared_library('dwell', runtime_sources, wrapper_sources, 'watch/interpose.c', v
   dependencies: runtime_dependencies,
   soversion: 0,
   kwargs: runtime_settings,
+)
+
+# Wrappers that `dwell compile` links, with --wrap, into each module that uses their library. A link
+# takes only the members that it needs, and so asks nothing of a library that is not there.
+bsp_objects = []
+foreach name : ['sync', 'put', 'hpput', 'get', 'hpget', 'send', 'hpsend']
+  bsp_objects += static_library('bsp_' + name, 'libraries/bsplib.c',
+    c_args: runtime_args + ['-DWRAPS_bsp_' + name],
+    kwargs: runtime_settings + {'install': false},
+  ).extract_all_objects(recursive: false)
+endforeach
+wrappers = static_library('dwell-wrappers', 'libraries/gnu_openmp.c', 'libraries/llvm_openmp.c',
+  objects: bsp_objects,
+  c_args: runtime_args,
+  kwargs: runtime_settings,
+)
+
+custom_target(
+  input: ['libraries/names.py', wrappers],
+  output: 'libdwell-wrappers.list',
+  command: [python, '@INPUT0@', find_program('readelf'), '@INPUT1@', '@OUTPUT@'],
+  install: true,
+  install_dir: get_option('libdir'),
 )
 
 install_headers('../include/dwell.h')

@@ -6,6 +6,7 @@
 
 #include "clock.h"
 #include "file.h"
+#include "job.h"
 #include "lock.h"
 #include "memory.h"
 #include "run.h"
@@ -59,6 +60,7 @@ static void describe_process(struct dwell_header *header, const char *host)
     uint64_t stack_limit = dwell_system_limit(RLIMIT_STACK);
     header->stack_limit = stack_limit == UINT64_MAX ? 0 : stack_limit;
     header->flags = dwell_file_is_copied() ? DWELL_HEADER_COPIED : 0;
+    header->clock_domain = dwell_job_clock_domain();
     header->timeline_cap = dwell_settings.timeline_calls;
     struct dwell_text text = dwell_text_in(header->host, sizeof header->host);
     dwell_text_add(&text, host);

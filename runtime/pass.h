@@ -3,6 +3,7 @@
 #ifndef DWELL_PASS_H
 #define DWELL_PASS_H
 
+#include "parallel/worker.h"
 #include "timing.h"
 
 struct dwell_pass {
@@ -19,10 +20,15 @@ DWELL_INLINE void dwell_pass_settle_on(struct dwell_pass *pass, struct dwell_fra
     struct dwell_thread *thread = pass->thread;
     bool is_open = dwell_ledger_open(&thread->ledger, (uintptr_t)__builtin_dwarf_cfa());
     pass->ledger = is_open ? DWELL_HOLDING : DWELL_NESTED;
-    if (!is_open ||
-        dwell_likely(dwell_ledger_charge_unchecked(
-            &thread->ledger, thread->record, &thread->record->owner->pool_ns, long_interval_ns)))
+    if (!is_open)
         return;
+    uint64_t *pool = &thread->record->owner->pool_ns, before = *pool;
+    if (dwell_likely(dwell_ledger_charge_unchecked(&thread->ledger, thread->record, pool,
+                                                   long_interval_ns))) {
+        if (dwell_unlikely(thread->worker))
+            dwell_worker_charge(thread, *pool - before);
+        return;
+    }
     dwell_sampler_watch(thread);
     uint64_t unwatched_wait = dwell_ledger_check(thread, frame, 0);
     if (unwatched_wait)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT
  *
- * Without a launcher, a run is named after its topmost instrumented process. Descendants find it
+ * Without `dwell run`, a run is named after its job, or else its topmost instrumented process.
+ * Descendants find it
  * by looking for a folder named after one of their ancestors, which leaves the program's
  * environment untouched. */
 #include "run.h"
@@ -89,6 +90,20 @@ static void name_after_ancestry(long folder, const char *host, uint32_t self)
     dwell_text_add_number(&text, dwell_clock_read(CLOCK_REALTIME));
 }
 
+static void name_after_job(long folder)
+{
+    const uint64_t longest_start_ns = 600000000000;
+    for (uint64_t id = dwell_settings.job.id;; id++) {
+        struct dwell_text name = dwell_text_in(run_name, sizeof run_name);
+        dwell_text_add(&name, DWELL_RUN_PREFIX "job-");
+        dwell_text_add_number(&name, id);
+        uint64_t changed_ns = dwell_system_status(folder, run_name).mtime_ns;
+        if (!dwell_settings.job.recurs || !changed_ns ||
+            changed_ns + longest_start_ns > dwell_clock_read(CLOCK_REALTIME))
+            return;
+    }
+}
+
 static long make_and_open(long parent, const char *name)
 {
     long made = dwell_syscall(SYS_mkdirat, parent, name, 0777);
@@ -106,6 +121,8 @@ long dwell_run_open(const char *host, uint32_t pid, struct dwell_text *path)
         struct dwell_text name = dwell_text_in(run_name, sizeof run_name);
         dwell_text_add(&name, DWELL_RUN_PREFIX);
         dwell_text_add(&name, dwell_settings.run);
+    } else if (!*run_name && dwell_settings.job.id) {
+        name_after_job(folder);
     } else if (!*run_name) {
         name_after_ancestry(folder, host, pid);
     }

@@ -63,22 +63,22 @@ static void set_trace(const char *value)
 }
 
 static const struct variable {
-    const char *assignment;
+    const char *forwarded_assignment;
     const char *fallback;
     void (*set)(const char *value);
 } variables[] = {
-    {DWELL_OUTPUT_VARIABLE "=", DWELL_DEFAULT_FOLDER, set_folder},
-    {DWELL_RUN_VARIABLE "=", "", set_run},
-    {"DWELL_MAX_CONTEXTS=", "1000000", set_max_contexts},
-    {DWELL_TIMELINE_VARIABLE "=", "50000", set_timeline_calls},
-    {DWELL_TRACE_VARIABLE "=", "", set_trace},
+    {DWELL_FORWARDED_PREFIX DWELL_OUTPUT_VARIABLE "=", DWELL_DEFAULT_FOLDER, set_folder},
+    {DWELL_FORWARDED_PREFIX DWELL_RUN_VARIABLE "=", "", set_run},
+    {DWELL_FORWARDED_PREFIX "DWELL_MAX_CONTEXTS=", "1000000", set_max_contexts},
+    {DWELL_FORWARDED_PREFIX DWELL_TIMELINE_VARIABLE "=", "50000", set_timeline_calls},
+    {DWELL_FORWARDED_PREFIX DWELL_TRACE_VARIABLE "=", "", set_trace},
 };
 
-static const char *value_of(const struct variable *variable)
+const char *dwell_settings_find(const char *assignment)
 {
     for (char **entry = environ; entry && *entry; entry++)
-        if (dwell_text_starts_with(*entry, variable->assignment))
-            return *entry + dwell_text_length(variable->assignment);
+        if (dwell_text_starts_with(*entry, assignment))
+            return *entry + dwell_text_length(assignment);
     return "";
 }
 
@@ -97,9 +97,14 @@ void dwell_settings_load(void)
     loaded = true;
     dwell_settings_load_machine();
     for (size_t i = 0; i < dwell_count_of(variables); i++) {
-        const char *value = value_of(&variables[i]);
+        const char *assignment = variables[i].forwarded_assignment;
+        const char *value = dwell_settings_find(assignment + sizeof DWELL_FORWARDED_PREFIX - 1);
+        if (!*value && *dwell_settings_find("OMPI_COMM_WORLD_RANK="))
+            value = dwell_settings_find(assignment);
         variables[i].set(variables[i].fallback);
         if (*value && !dwell_settings.privileged)
             variables[i].set(value);
     }
+    if (!dwell_settings.privileged)
+        dwell_settings.job = dwell_job_identify();
 }

@@ -8,9 +8,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "job.h"
+
 struct dwell_settings {
     char folder[PATH_MAX]; /* absolute; empty if that does not fit */
     char run[NAME_MAX];    /* empty unless a launcher has named the run */
+    struct dwell_job job;
     uint64_t max_contexts;
     uint64_t timeline_calls;
     char trace[PATH_MAX]; /* empty, "1", or patterns */
@@ -23,6 +26,9 @@ extern struct dwell_settings dwell_settings;
 
 /* Reads the environment and the working directory, the first time only. Calls libc. */
 void dwell_settings_load(void);
+
+/* The value that follows `assignment`, such as "NAME=", in the environment; or else empty. */
+const char *dwell_settings_find(const char *assignment);
 
 /* Only the last three members, which are known before the environment is. */
 void dwell_settings_load_machine(void);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "text.h"
 
+#include "table.h"
+
 struct dwell_text dwell_text_in(char *buffer, size_t capacity)
 {
     buffer[0] = '\0';
@@ -78,4 +80,11 @@ const char *dwell_text_skip_fields(const char *cursor, unsigned count)
             cursor++;
     }
     return cursor;
+}
+
+uint64_t dwell_text_hash(uint64_t hash, const char *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        hash = dwell_table_mix(hash + (unsigned char)bytes[i] + 1);
+    return hash;
 }

@@ -24,6 +24,9 @@ size_t dwell_text_length(const char *string);
 bool dwell_text_starts_with(const char *string, const char *prefix);
 bool dwell_text_equal(const char *a, const char *b);
 
+/* Mixes `size` bytes into `hash`. */
+uint64_t dwell_text_hash(uint64_t hash, const char *bytes, size_t size);
+
 /* Reads digits in base 10 or 16, and moves `cursor` past them. */
 uint64_t dwell_text_take_number(const char **cursor, unsigned base);
 

@@ -4,6 +4,7 @@
 #define DWELL_THREAD_H
 
 #include "ancestry.h"
+#include "dwell_exchange.h"
 #include "fibers.h"
 #include "ledger.h"
 #include "lingering.h"
@@ -25,7 +26,9 @@ struct dwell_thread {
     struct dwell_timeline timeline;
     struct dwell_trace trace;
     struct dwell_lingering lingering;
-    struct dwell_table samples; /* and durations */
+    struct dwell_table samples;     /* and durations, work and traffic */
+    struct dwell_worker *worker;    /* null until it calls a parallel library */
+    struct dwell_exchange own_wait; /* since dwell_superstep_wait */
     struct dwell_chunk *child_chunk;
     struct dwell_chunk *sample_chunk;
     struct dwell_chunk *edge_chunk;

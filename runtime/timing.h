@@ -31,9 +31,11 @@ DWELL_INLINE bool dwell_timing_init(struct dwell_thread *thread, struct dwell_ed
            (edge->hook != DWELL_HOOK_TINY || (edge->flags & DWELL_EDGE_TRACED));
 }
 
+/* Only the clock tells a parallel library's time from that of the tasks which it runs. */
 DWELL_INLINE bool dwell_timing_batch_was_short(const struct dwell_edge *edge)
 {
-    return (uint32_t)edge->pool_ns - edge->batch_ns < DWELL_BATCH_CALLS * DWELL_SHORT_POOL_NS &&
+    return edge->hook < DWELL_HOOK_EXCHANGE && edge->parent->hook != DWELL_HOOK_EXCHANGE &&
+           (uint32_t)edge->pool_ns - edge->batch_ns < DWELL_BATCH_CALLS * DWELL_SHORT_POOL_NS &&
            (edge->batch_span_ns < DWELL_BATCH_CALLS * DWELL_SHORT_SPAN_NS ||
             (edge->node->flags & DWELL_EDGE_RECURSIVE));
 }

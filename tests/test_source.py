@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+import sysconfig
 
 import pytest
 
@@ -12,6 +13,7 @@ from harness import BUILD, PROGRAMS, ROOT
 from matrix import TRIPLES
 
 GCC_ONLY = r"-fno-tree-loop-distribute-patterns"
+MPI_FLAGS = [f"-isystem/usr/include/{sysconfig.get_config_var('MULTIARCH')}/mpich"]
 FOLDERS = [".ci", "examples", "include", "runtime", "tests", "tools"]
 FILES = sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*") if path.is_file())
 
@@ -27,7 +29,8 @@ MAY_INCLUDE = {
     "import/coverage": [],
     "import/capture": [],
     "import/symbols": [],
-    "import": ["import/capture", "import/coverage", "import/symbols", "store"],
+    "import": ["import/capture", "import/coverage", "import/parallel", "import/symbols", "store"],
+    "import/parallel": ["import", "import/capture", "store"],
     "toolchain/expand": [],
     "toolchain": [],
     "cli": [
@@ -79,6 +82,7 @@ def test_clang_format():
 def test_clang_tidy(tmp_path):
     def check(path):
         flags = ["-I/usr/share/duktape", "-Iinclude", *["-std=c++20"] * (path.stem == "coroutines")]
+        flags += MPI_FLAGS + ["-fopenmp"] * (path.stem in ("regions", "exchanges"))
         is_built = not any(folder in path.parents for folder in unbuilt)
         arguments = ["-p", tmp_path, path] if is_built else [path, "--", *flags]
         return complaints("clang-tidy", "--quiet", *arguments)
@@ -91,7 +95,7 @@ def test_clang_tidy(tmp_path):
         ):
             commands[(build / command["file"]).resolve()] = command
     (tmp_path / "compile_commands.json").write_text(json.dumps(list(commands.values())))
-    unbuilt = [PROGRAMS, ROOT / "examples", ROOT / "tests" / "bench"]
+    unbuilt = [PROGRAMS, ROOT / "examples", ROOT / "tests" / "bench", ROOT / "runtime" / "mpi"]
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
         found = "".join(pool.map(check, with_suffix(".c", ".cpp")))
     assert not found, found
@@ -116,7 +120,7 @@ def test_includes_run_one_way(top):
         if ROOT / top not in path.parents:
             continue
         folder, text = str(path.parent.relative_to(ROOT / top)), path.read_text()
-        allowed = {"", folder, "base", *MAY_INCLUDE[folder]} if top == "tools" else {""}
+        allowed = {"", folder, "base", *MAY_INCLUDE[folder]} if top == "tools" else {"", "parallel"}
         headers = re.findall(r'#include "(.*)"', text)
         faults += [(path, name) for name in headers if os.path.dirname(name) not in allowed]
         faults += [

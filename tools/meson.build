@@ -32,22 +32,24 @@ json = dependency('json-c')
 # Each folder is a library, which names the folders and outside libraries that it may use.
 folders = [
   ['base', [], [json],
-    ['components.c', 'document.c', 'forest.c', 'groups.c', 'hash.c', 'table.c', 'text.c', 'units.c']],
+    ['components.c', 'document.c', 'forest.c', 'groups.c', 'hash.c', 'heap.c', 'table.c', 'text.c', 'units.c']],
   ['store', ['base'], [dependency('sqlite3', version: '>= 3.36')],
     ['classic.c', 'connection.c', 'events.c', 'gmon.c', 'pages.c', 'profile.c', 'query.c', 'read.c',
      'schema.c', 'tables.c', 'write.c'], 'schema.sql'],
   ['analysis', ['store'], [],
-    ['annotation.c', 'change.c', 'estimate.c', 'filter.c', 'flow.c', 'graph.c', 'inlined.c',
+    ['annotation.c', 'balance.c', 'change.c', 'disparity.c', 'imbalance.c', 'pairs.c',
+     'estimate.c', 'filter.c', 'flow.c', 'graph.c', 'inlined.c',
      'instructions.c', 'labels.c', 'latency.c', 'lines.c', 'ranking.c', 'selection.c', 'symspec.c',
      'tasks.c', 'to_classic.c', 'totals.c', 'tree.c', 'waits.c']],
   ['report', ['analysis'], [],
     ['annotate.c', 'assembly.c', 'figures.c', 'flat.c', 'graph.c', 'latency.c', 'lines.c',
-     'overview.c', 'tasks.c', 'timeline.c', 'tree.c', 'waits.c']],
+     'imbalance.c', 'overview.c', 'workers.c', 'tasks.c', 'timeline.c', 'tree.c', 'waits.c']],
   ['report/gprof', ['analysis'], [], ['counts.c', 'flat.c', 'graph.c', 'names.c']],
   ['export', ['analysis'], [], ['gmon.c']],
   ['screen', ['base'], [dependency('ncursesw')], ['screen.c']],
   ['import/capture', ['base'], [],
-    ['byte_order.c', 'chunks.c', 'launch_record.c', 'recording.c', 'runs.c', 'threads.c', 'trace.c']],
+    ['byte_order.c', 'chunks.c', 'launch_record.c', 'recording.c', 'runs.c', 'steps.c',
+     'threads.c', 'trace.c']],
   ['import/coverage', ['base'], [json], ['coverage.c', 'gcov.c', 'listings.c']],
   ['import/symbols', ['base'], [dependency('libdw'), dependency('libelf'), opcodes],
     ['binary.c', 'demangle.c', 'disassemble.c', 'indirect.c', 'inspect.c', 'landmarks.c', 'layout.c',
@@ -55,9 +57,10 @@ folders = [
   ['import', ['import/capture', 'import/coverage', 'import/symbols', 'store'], [],
     ['apportion.c', 'attribute.c', 'catalog.c', 'code.c', 'contexts.c', 'gmon_classic.c',
      'gmon_profile.c', 'gmon_program.c', 'import.c', 'locate.c', 'processes.c', 'remarks.c',
-     'source_files.c', 'thread.c', 'timeline.c']],
+     'source_files.c', 'thread.c', 'timeline.c', 'parallel/clocks.c', 'parallel/meetings.c',
+     'parallel/ranks.c', 'parallel/sums.c', 'parallel/supersteps.c', 'parallel/workers.c']],
   ['toolchain/expand', [], [], ['callees.c', 'expand.c', 'listing.c'], 'hooks_x86_64.s'],
-  ['toolchain', [], [], ['compiler.c', 'installation.c', 'invocation.c', 'launch.c']],
+  ['toolchain', [], [], ['compiler.c', 'installation.c', 'invocation.c', 'launch.c', 'mpi.c']],
 ]
 parts = {}
 foreach folder : folders
@@ -76,7 +79,8 @@ endforeach
 dwell = executable('dwell',
   files(
     'cli/annotate.c', 'cli/command.c', 'cli/compile.c', 'cli/database.c', 'cli/export.c',
-    'cli/gprof.c', 'cli/gprof_input.c', 'cli/gprof_options.c', 'cli/import.c', 'cli/main.c',
+    'cli/gprof.c', 'cli/gprof_input.c', 'cli/gprof_options.c', 'cli/imbalance.c', 'cli/import.c',
+    'cli/main.c',
     'cli/present.c', 'cli/reading.c', 'cli/report.c', 'cli/run.c', 'cli/sql.c', 'cli/tasks.c',
     'cli/top.c', 'cli/tree.c',
   ),
@@ -95,6 +99,8 @@ fs = import('fs')
 foreach file : ['toolchain/expand/dwell.specs', 'toolchain/exports.list']
   fs.copyfile(file, install: true, install_dir: helper_dir)
 endforeach
+
+subdir('mpi')
 
 # So that the dwell in the build tree finds it.
 fs.copyfile('../include/dwell.h')

@@ -5,6 +5,7 @@
 #include <threads.h>
 
 #include "calls.h"
+#include "dwell_exchange.h"
 #include "pass.h"
 #include "wrapper.h"
 
@@ -99,4 +100,30 @@ DWELL_WRAPPER(mtx_lock)
     if (mtx_trylock((mtx_t *)a) == thrd_success)
         return thrd_success;
     return DWELL_PASS_ON_WAITING(mtx_lock, DWELL_WAIT_LOCK);
+}
+
+/* glibc has kept this layout since 2.23. A shared barrier may lie elsewhere in each process. */
+static struct dwell_group group_of(const void *barrier)
+{
+    enum { SMALLEST_PAGE = 4096 };
+    const struct {
+        uint32_t in, round, count, is_shared;
+    } *layout = barrier;
+    return (struct dwell_group){.id = layout->is_shared ? (uintptr_t)barrier % SMALLEST_PAGE
+                                                        : (uintptr_t)barrier,
+                                .size = layout->count,
+                                .scope = layout->is_shared ? DWELL_SCOPE_RUN : DWELL_SCOPE_PROCESS};
+}
+
+DWELL_WRAPPER(pthread_barrier_wait)
+{
+    struct dwell_exchange call;
+    dwell_exchange_begin(
+        &call, DWELL_EXCHANGE_MAY_MEET | DWELL_EXCHANGE_FRAMELESS | DWELL_EXCHANGE_OF_LIBC,
+        DWELL_HERE());
+    if (call.thread)
+        call.group = group_of((const void *)a);
+    long result = DWELL_PASS_ON(pthread_barrier_wait);
+    dwell_exchange_end(&call);
+    return result;
 }

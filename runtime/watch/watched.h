@@ -13,7 +13,6 @@
     X(sem_wait, CONDITION) X(sem_timedwait, CONDITION) X(flock, IO) \
     X(pthread_cond_wait, CONDITION) X(pthread_cond_timedwait, CONDITION) \
     X(pthread_cond_clockwait, CONDITION) X(cnd_wait, CONDITION) X(cnd_timedwait, CONDITION) \
-    X(pthread_barrier_wait, CONDITION) \
     X(pthread_join, JOIN) X(thrd_join, JOIN) \
     X(sleep, SLEEP) X(usleep, SLEEP) X(nanosleep, SLEEP) X(clock_nanosleep, SLEEP) \
     X(thrd_sleep, SLEEP) X(pause, SLEEP) X(sigsuspend, SLEEP) X(sigwait, SLEEP) \
@@ -33,7 +32,7 @@
 #define DWELL_WATCHED_OTHERS(X) \
     X(pthread_mutex_lock, _) X(mtx_lock, _) X(getchar, _) X(fwrite, _) \
     X(execve, _) X(execv, _) X(execvp, _) X(execvpe, _) X(_Fork, _) X(swapcontext, _) \
-    X(pthread_create, _) X(thrd_create, _) X(pthread_cancel, _) \
+    X(pthread_create, _) X(thrd_create, _) X(pthread_cancel, _) X(pthread_barrier_wait, _) \
     X(posix_spawn, _) X(posix_spawnp, _) X(system, _) X(popen, _) X(pclose, _) \
     X(wait, _) X(waitpid, _) X(wait3, _) X(wait4, _) X(waitid, _) X(_exit, _) X(_Exit, _)
 

@@ -77,7 +77,7 @@ def build_all(workload, kinds):
 
 def seconds(*command):
     start = time.perf_counter()
-    run(*map(str, command))
+    run(*map(str, command), stderr=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 

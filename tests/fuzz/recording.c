@@ -3,6 +3,8 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "analysis/balance.h"
+#include "analysis/disparity.h"
 #include "analysis/lines.h"
 #include "analysis/totals.h"
 #include "fuzz.h"
@@ -80,6 +82,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!profile)
         return 0;
     totals_compute(profile);
+    balance_compute(profile);
+    disparity_compute(profile);
     lines_share(profile);
     lines_compute(profile);
     unsigned variant = fuzz_variant(data, size);

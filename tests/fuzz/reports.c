@@ -1,8 +1,10 @@
 /* Every analysis and report, as the commands combine them. */
 #include "analysis/change.h"
+#include "analysis/disparity.h"
 #include "analysis/filter.h"
 #include "analysis/inlined.h"
 #include "analysis/lines.h"
+#include "analysis/pairs.h"
 #include "analysis/selection.h"
 #include "analysis/to_classic.h"
 #include "export/gmon.h"
@@ -10,6 +12,7 @@
 #include "import/symbols/disassemble.h"
 #include "report/annotate.h"
 #include "report/gprof/gprof.h"
+#include "report/imbalance.h"
 #include "report/report.h"
 
 enum { FORMATS = 3, SPLITS = 3, TIME_KINDS = 3, KEYS = 5 };
@@ -53,8 +56,9 @@ void fuzz_classic(const Classic *classic, unsigned variant)
                         1);
     g_autoptr(Flow) flow = flow_new(classic, specs);
     g_autofree guint8 *verdicts = symspec_judge(classic, specs, SYMSPEC_SOURCE);
-    struct gprof_page page = {fuzz_sink(),
-                              {.shows_unused = variant & 64, .width = 80, .table_length = 3}};
+    struct gprof_page page = {
+        .out = fuzz_sink(),
+        .style = {.shows_unused = variant & 64, .width = 80, .table_length = 3}};
     gprof_flat(&page, flow);
     gprof_graph(&page, flow);
     gprof_counts(&page, flow, verdicts);
@@ -123,12 +127,36 @@ static void write_whole(const Profile *profile, const bool *threads, unsigned va
     page_close(&page);
 }
 
+static void write_imbalance(const Profile *profile, unsigned variant)
+{
+    struct page page = page_open(fuzz_sink(), variant % FORMATS, profile, false);
+    g_autofree bool *chosen =
+        filter_choose(profile, &(struct patterns){.names = variant % 7 ? NULL : some});
+    for (enum level level = 0; level < LEVELS; level++) {
+        g_autoptr(Imbalance) imbalance =
+            imbalance_new(profile, (struct imbalance_request){level, (int)(variant % (COSTS + 1)),
+                                                              variant % 4, chosen, variant & 1, 0});
+        report_efficiency(&page, imbalance);
+        report_causes(&page, imbalance, 0);
+        report_ranked(&page, imbalance, 0);
+        report_superstep_graph(&page, imbalance);
+        report_shares(&page, imbalance, variant & 2);
+    }
+    g_autoptr(GArray) spread = disparity_rank(profile, chosen);
+    report_disparities(&page, spread, 0);
+    g_autoptr(GArray) pairs = pairs_list(profile, chosen, 10000);
+    if (pairs)
+        report_pairs(&page, pairs);
+    page_close(&page);
+}
+
 void fuzz_reports(Profile *profile, unsigned variant)
 {
     g_autofree bool *threads = selection_threads(profile, variant % 11 ? NULL : some, NULL);
     filter_events(profile, variant % KEYS, 200);
     write_whole(profile, threads, variant);
     write_part(profile, variant / 2);
+    write_imbalance(profile, variant);
     profile_free(change_between(profile, profile));
     selection_visit(profile, threads, variant / 32 % SPLITS, write_changed_part, &variant);
 }

@@ -14,7 +14,7 @@ struct step {
     int below; /* a step; NONE where the time was spent */
 };
 
-struct portion {
+struct parcel {
     int step; /* the highest so far */
     int64_t ns;
     int arc; /* by which it leaves its component; NONE at a root */
@@ -45,7 +45,7 @@ static struct step step_at(const struct estimator *estimator, int index)
 
 static void hand_to(struct estimator *estimator, int function, int below, int64_t ns)
 {
-    struct portion portion = {add_step(estimator, function, below), ns, NONE};
+    struct parcel portion = {add_step(estimator, function, below), ns, NONE};
     g_array_append_val(estimator->portions->pdata[estimator->components->of_node[function]],
                        portion);
 }
@@ -79,15 +79,15 @@ static GArray *entries_of(const struct estimator *estimator, int component)
     return arcs;
 }
 
-static void give(struct estimator *estimator, GArray *divided, struct portion *portion, int arc,
+static void give(struct estimator *estimator, GArray *divided, struct parcel *portion, int arc,
                  int64_t ns)
 {
-    g_array_append_vals(divided, &(struct portion){portion->step, ns, arc}, 1);
+    g_array_append_vals(divided, &(struct parcel){portion->step, ns, arc}, 1);
     estimator->due_ns[arc] -= (double)ns;
     portion->ns -= ns;
 }
 
-static void divide(struct estimator *estimator, struct portion portion, const GArray *entries,
+static void divide(struct estimator *estimator, struct parcel portion, const GArray *entries,
                    double calls, GArray *divided)
 {
     const int *arcs = (const int *)entries->data;
@@ -147,15 +147,15 @@ static void plant(struct estimator *estimator, int step, int64_t ns)
 
 static int compare_entries(gconstpointer a, gconstpointer b, gpointer profile)
 {
-    return profile_arc(profile, ((const struct portion *)a)->arc)->callee -
-           profile_arc(profile, ((const struct portion *)b)->arc)->callee;
+    return profile_arc(profile, ((const struct parcel *)a)->arc)->callee -
+           profile_arc(profile, ((const struct parcel *)b)->arc)->callee;
 }
 
 static void pass_up(struct estimator *estimator, int component)
 {
     const GArray *portions = estimator->portions->pdata[component];
     g_autoptr(GArray) entries = entries_of(estimator, component);
-    g_autoptr(GArray) divided = g_array_new(FALSE, FALSE, sizeof(struct portion));
+    g_autoptr(GArray) divided = g_array_new(FALSE, FALSE, sizeof(struct parcel));
     int head = groups_row(&estimator->components->members, component, 0);
     double calls = 0;
     for (guint i = 0; i < entries->len; i++)
@@ -163,7 +163,7 @@ static void pass_up(struct estimator *estimator, int component)
     if (!entries->len)
         child_of(estimator, NONE, head);
     for (guint i = 0; i < portions->len; i++) {
-        struct portion portion = g_array_index(portions, struct portion, i);
+        struct parcel portion = g_array_index(portions, struct parcel, i);
         if (entries->len)
             divide(estimator, portion, entries, calls, divided);
         else
@@ -171,7 +171,7 @@ static void pass_up(struct estimator *estimator, int component)
     }
     g_array_sort_with_data(divided, compare_entries, estimator->profile);
     for (guint i = 0; i < divided->len; i++) {
-        struct portion portion = g_array_index(divided, struct portion, i);
+        struct parcel portion = g_array_index(divided, struct parcel, i);
         const struct arc *arc = profile_arc(estimator->profile, portion.arc);
         hand_to(estimator, arc->caller, climb_to(estimator, portion.step, arc->callee), portion.ns);
     }
@@ -291,7 +291,7 @@ bool estimate_contexts(Profile *profile, GError **error)
     g_autofree double *due_ns = g_new0(double, profile->arcs->len + 1);
     g_autofree int *marks = g_new0(int, 2 * (gsize)functions + 1);
     for (int i = 0; i < components->count; i++)
-        g_ptr_array_add(portions, g_array_new(FALSE, FALSE, sizeof(struct portion)));
+        g_ptr_array_add(portions, g_array_new(FALSE, FALSE, sizeof(struct parcel)));
     struct estimator estimator = {profile, components, callers,          callees,
                                   1,       steps,      portions,         children,
                                   due_ns,  marks,      marks + functions};

@@ -66,5 +66,7 @@ struct amount units_count(int64_t count)
 struct amount units_bytes(double bytes)
 {
     static const char *const units[] = {"kB", "MB", "GB", "TB", NULL};
-    return scaled(bytes / 1000, 1000, units);
+    struct amount few;
+    g_snprintf(few.text, sizeof few.text, "%.0f%s", bytes, bytes > 0 ? " B" : "");
+    return bytes < 999.5 ? few : scaled(bytes / 1000, 1000, units);
 }

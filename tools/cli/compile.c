@@ -12,6 +12,8 @@ static const GOptionEntry entries[] = {
      "Count inlined functions too; much slower", NULL},
     {"runtime", 0, 0, G_OPTION_ARG_FILENAME, &options.runtime,
      "Link the runtime in this folder, for another processor", "FOLDER"},
+    {"mpi", 0, 0, G_OPTION_ARG_FILENAME, &options.mpi,
+     "Watch the MPI of this compiler in a link without it; or none", "MPICC"},
     {0},
 };
 
@@ -38,9 +40,9 @@ const struct command compile_command = {
     .name = "compile",
     .operands = "COMPILER ARGUMENTS...",
     .summary = "Run a compiler, adding hooks and the runtime",
-    .details =
-        "Works with gcc, g++, gfortran, clang and clang++. Use it to compile and to link.\n\n"
-        "  dwell compile gcc -O2 prog.c -o prog\n"
-        "  make CC='dwell compile gcc'\n",
+    .details = "Works with gcc, g++, gfortran, clang, clang++, and mpicc and its like. Use it "
+               "to\ncompile and to link.\n\n"
+               "  dwell compile gcc -O2 prog.c -o prog\n"
+               "  make CC='dwell compile gcc'\n",
     .run = run,
 };

@@ -3,6 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/balance.h"
+#include "analysis/disparity.h"
 #include "analysis/estimate.h"
 #include "analysis/lines.h"
 #include "analysis/totals.h"
@@ -34,6 +36,8 @@ static bool complete_and_write(Profile *profile, const char *path, struct progre
                                GError **error)
 {
     totals_compute(profile);
+    balance_compute(profile);
+    disparity_compute(profile);
     lines_share(profile);
     lines_compute(profile);
     return store_write(path, profile, progress, error);

@@ -8,8 +8,7 @@
 
 struct reading_options reading;
 
-/* The index of `value` among `names`, or -1. */
-static int choose(const char *option, const char *value, const char *const *names, GError **error)
+int reading_choose(const char *option, const char *value, const char *const *names, GError **error)
 {
     for (int i = 0; names[i]; i++)
         if (strcmp(names[i], value) == 0)
@@ -23,7 +22,7 @@ static int choose(const char *option, const char *value, const char *const *name
 static gboolean set_format(const char *option, const char *value, G_GNUC_UNUSED gpointer data,
                            GError **error)
 {
-    int index = choose(
+    int index = reading_choose(
         option, value,
         (const char *[]){[TABLE_TEXT] = "text", [TABLE_CSV] = "csv", [TABLE_JSON] = "json", NULL},
         error);
@@ -34,7 +33,7 @@ static gboolean set_format(const char *option, const char *value, G_GNUC_UNUSED 
 static gboolean set_key(const char *option, const char *value, G_GNUC_UNUSED gpointer data,
                         GError **error)
 {
-    int index = choose(option, value, ranking_key_names, error);
+    int index = reading_choose(option, value, ranking_key_names, error);
     reading.key = (enum ranking_key)MAX(index, 0);
     reading.has_key = true;
     return index >= 0;
@@ -43,7 +42,7 @@ static gboolean set_key(const char *option, const char *value, G_GNUC_UNUSED gpo
 static gboolean set_split(const char *option, const char *value, G_GNUC_UNUSED gpointer data,
                           GError **error)
 {
-    int index = choose(option, value, split_names, error);
+    int index = reading_choose(option, value, split_names, error);
     reading.split = (enum split)MAX(index, 0);
     return index >= 0;
 }
@@ -51,7 +50,7 @@ static gboolean set_split(const char *option, const char *value, G_GNUC_UNUSED g
 static gboolean set_leading(const char *option, const char *value, G_GNUC_UNUSED gpointer data,
                             GError **error)
 {
-    int index = choose(
+    int index = reading_choose(
         option, value,
         (const char *[]){[TIME_CPU] = "cpu", [TIME_WAIT] = "wait", [TIME_BOTH] = "both", NULL},
         error);

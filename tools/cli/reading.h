@@ -32,6 +32,9 @@ extern struct reading_options reading;
 extern const GOptionEntry reading_file_entries[], reading_format_entries[], reading_task_entries[],
     reading_ranking_entries[], reading_choice_entries[], reading_hiding_entries[];
 
+/* The index of an option's `value` among `names`, or -1. */
+int reading_choose(const char *option, const char *value, const char *const *names, GError **error);
+
 /* The database to read, brought up to date if it is the default one. */
 const char *reading_database(GError **error);
 

@@ -15,6 +15,7 @@
 #include "store/store.h"
 #include "toolchain/installation.h"
 #include "toolchain/launch.h"
+#include "toolchain/mpi.h"
 
 enum { KEPT_RUNS = 5, EXIT_CANNOT_EXECUTE = 126, EXIT_NOT_FOUND = 127 };
 
@@ -115,7 +116,7 @@ static GStrv prepare_environment(struct job *job, GError **error)
         g_environ_setenv(environment, DWELL_RUN_VARIABLE, name + strlen(DWELL_RUN_PREFIX), TRUE);
     if (traced)
         environment = g_environ_setenv(environment, DWELL_TRACE_VARIABLE, traced, TRUE);
-    return gcov_divert(g_steal_pointer(&environment), job->counts_folder);
+    return gcov_divert(mpi_forward_settings(g_steal_pointer(&environment)), job->counts_folder);
 }
 
 static void remove_empty_folders(const struct job *job)

@@ -15,7 +15,7 @@
 #define TINY_CALL_NS 1.0
 
 /* What an untimed call costs with each kind of hook, against the calibrated kind. */
-static const double relative_hook_cost[] = {
+static const double relative_hook_cost[DWELL_HOOK_KINDS] = {
     [DWELL_HOOK_CYG] = 1,    [DWELL_HOOK_FENTRY] = 0.7, [DWELL_HOOK_MCOUNT] = 2,
     [DWELL_HOOK_LEAF] = 0.4, [DWELL_HOOK_TINY] = 0.3,
 };
@@ -140,10 +140,19 @@ static bool is_library(const struct tally *tally)
            !(tally->flags & CONTEXT_MERGED);
 }
 
-/* Also corrects the cost of a hook, by what the samples saw of all hooks together. */
-static void weigh_samples(struct division *division)
+double apportion_counted_ns(const GArray *tallies, const struct dwell_header *header)
 {
-    double in_hooks_ns = 0, expected_ns = 0;
+    double calls = 0;
+    for (int i = 0; i < (int)tallies->len; i++)
+        calls +=
+            untimed_entries(tally_at(tallies, i)) * relative_hook_cost[tally_at(tallies, i)->hook];
+    return calls * header->costs.counted_ps / 1000.0;
+}
+
+/* Also corrects the cost of a hook, by what the samples saw of all hooks together. */
+static void weigh_samples(struct division *division, double expected_ns)
+{
+    double in_hooks_ns = 0;
     for (guint i = 0; i < division->samples->len; i++) {
         const struct tallied_sample *sample =
             &g_array_index(division->samples, struct tallied_sample, i);
@@ -159,8 +168,6 @@ static void weigh_samples(struct division *division)
     }
     for (int i = 0; i < (int)division->tallies->len; i++) {
         const struct tally *tally = tally_at(division->tallies, i);
-        expected_ns +=
-            untimed_entries(tally) * division->counted_ns * relative_hook_cost[tally->hook];
         in_hooks_ns -=
             tally->timed_entries * (division->timed_inside_ns + division->timed_outside_ns);
     }
@@ -266,7 +273,7 @@ int64_t apportion(GArray *tallies, GArray *samples, const struct dwell_header *h
     for (int i = 0; i < count; i++)
         shares[i].pool_ns =
             tally_at(tallies, i)->pool_ns * fmax(1 - stray_wait_ns / fmax(pools_ns, 1), 0);
-    weigh_samples(&division);
+    weigh_samples(&division, apportion_counted_ns(tallies, header));
     for (int i = count - 1; i >= 0; i--)
         estimate(&division, i);
     for (int i = 0; i < count; i++)

@@ -16,4 +16,7 @@
 int64_t apportion(GArray *tallies, GArray *samples, const struct dwell_header *header,
                   double stray_wait_ns);
 
+/* What the hooks of untimed calls would cost, by calibration alone. */
+double apportion_counted_ns(const GArray *tallies, const struct dwell_header *header);
+
 #endif

@@ -67,6 +67,8 @@ static struct runner runner_of(Contexts *contexts, const struct recorded_sample 
     }
     int caller =
         edge->tally == NONE ? merged_tally(contexts, base, edge->callee.entry) : edge->tally;
+    /* A parallel library's inner functions mean nothing to its users. */
+    is_own |= tally_at(contexts->tallies, caller)->hook == DWELL_HOOK_EXCHANGE;
     return (struct runner){caller, is_own ? NONE : code.entry};
 }
 
@@ -76,11 +78,25 @@ static void add_sample(GArray *samples, struct tallied_sample sample)
         g_array_append_val(samples, sample);
 }
 
+/* Whether the thread does nothing but wait for parallel regions, and run them. */
+static bool is_in_pool(const Contexts *contexts)
+{
+    bool has_region = false;
+    for (int i = 1; i < (int)contexts->tallies->len; i++) {
+        const struct tally *tally = tally_at(contexts->tallies, i);
+        has_region |= tally->hook == DWELL_HOOK_REGION;
+        if (tally->parent == 0 && tally->hook != DWELL_HOOK_REGION && tally->costs.calls > 0)
+            return false;
+    }
+    return has_region;
+}
+
 GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thread,
                           double *merged_ns)
 {
     GArray *samples = g_array_new(FALSE, FALSE, sizeof(struct tallied_sample));
     *merged_ns = 0;
+    bool is_pooled = is_in_pool(contexts);
     for (guint i = 0; i < thread->samples->len; i++) {
         const struct recorded_sample *sample =
             &g_array_index(thread->samples, struct recorded_sample, i);
@@ -90,6 +106,11 @@ GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thre
                                           : 1;
         bool has_code = overhead < 1;
         struct runner runner = runner_of(contexts, sample, has_code);
+        if (is_pooled && runner.caller == 0)
+            runner = (struct runner){
+                contexts_child(contexts, 0, catalog_placeholder(contexts->catalog, "[OpenMP idle]"),
+                               0),
+                NONE};
         if (record->wait_kind) {
             contexts_add_wait(contexts,
                               (struct tallied_wait){runner.caller, record->wait_kind, record->lock,

@@ -186,7 +186,18 @@ static Sources *sources_of(const struct known_module *module)
 static struct scope scope_of(const struct known_module *module, const struct symbol *symbol)
 {
     const struct scope *scope = sources_function_at(sources_of(module), symbol->range.start);
-    return scope ? *scope : (struct scope){0};
+    struct scope found = scope ? *scope : (struct scope){0};
+    if (!names_is_region(symbol->name))
+        return found;
+    /* GCC declares the body of a region nowhere. Clang's inner half is just before the outer. */
+    enum { ALIGNMENT = 16 };
+    guint64 start = names_is_part(symbol->name) && *symbol->name == '.'
+                        ? (symbol->range.end + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT
+                        : symbol->range.start;
+    scope = sources_function_at(sources_of(module), start);
+    found.declared = scope && scope->declared.line ? scope->declared
+                                                   : sources_line_at(sources_of(module), start);
+    return found;
 }
 
 /* The pieces of a global function are local symbols. */
@@ -229,7 +240,9 @@ static int entry_of_symbol(Catalog *catalog, const struct known_module *module,
     g_array_append_vals(catalog->symbols, &(struct known_symbol){module->index, symbol, entry}, 1);
     struct function *function = function_of(catalog, entry);
     if (!function->name || (scope.declared.file && !function->file)) {
-        g_autofree char *name = names_readable(base, scope.is_fortran ? scope.name : NULL);
+        g_autofree char *name = names_is_region(base)
+                                    ? names_region(base, scope.declared.file, scope.declared.line)
+                                    : names_readable(base, scope.is_fortran ? scope.name : NULL);
         g_autofree char *file =
             scope.declared.file ? locate_mapped(catalog->locator, scope.declared.file) : NULL;
         function->name = profile_keep(catalog->profile, name);

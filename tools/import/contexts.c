@@ -37,8 +37,11 @@ static bool is_continuation(const Contexts *contexts, const struct recorded_thre
                       *caller = &contexts->edges[edge->parent].callee;
     if (callee->entry != caller->entry || caller->is_part)
         return false;
-    return callee->is_part || ((edge->record->flags & DWELL_EDGE_SHARES_FRAME) &&
-                               edge_at(thread, edge->parent)->record->hook != DWELL_HOOK_CYG);
+    return callee->is_part ||
+           (edge_at(thread, edge->parent)->record->hook == DWELL_HOOK_REGION &&
+            edge->record->hook != DWELL_HOOK_REGION) ||
+           ((edge->record->flags & DWELL_EDGE_SHARES_FRAME) &&
+            edge_at(thread, edge->parent)->record->hook != DWELL_HOOK_CYG);
 }
 
 static void name_edge(Contexts *contexts, const struct dwell_edge *record,
@@ -70,6 +73,7 @@ static void place_node(Contexts *contexts, const struct recorded_thread *thread,
     if (tally->hook == DWELL_HOOK_NONE) {
         tally->host = placed->host.entry;
         tally->flags |= tally->host != tally->entry ? CONTEXT_INLINED : 0;
+        tally->flags |= edge->record->hook == DWELL_HOOK_EXCHANGE ? CONTEXT_EXCHANGE : 0;
         tally->costs.calls = 0;
     }
     /* Of two kinds of hook, the one with an exit describes the function. */

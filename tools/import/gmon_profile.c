@@ -106,12 +106,13 @@ static void describe_run(Profile *profile, const Program *program, const char *c
     profile_add_process(profile, (struct process){.parent = NONE,
                                                   .host = "",
                                                   .pid = UNKNOWN,
+                                                  .rank = UNKNOWN,
                                                   .command = run.command,
                                                   .clock = "samples",
                                                   .end_ns = UNKNOWN,
                                                   .exit_code = UNKNOWN,
                                                   .signal = UNKNOWN});
-    profile_add_thread(profile, (struct thread){.name = "all"});
+    profile_add_thread(profile, (struct thread){.name = "all", .rank = UNKNOWN});
     profile_remark(profile,
                    "This is a gmon.out: it has no threads, waiting or libraries, and times "
                    "by caller are estimates that take all calls of a function to cost the same.");

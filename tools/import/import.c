@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "import/code.h"
+#include "import/parallel/ranks.h"
+#include "import/parallel/supersteps.h"
 #include "import/processes.h"
 #include "import/remarks.h"
 #include "import/timeline.h"
@@ -25,6 +27,9 @@ struct importer {
     Catalog *catalog;
     Processes *processes;
     GArray *images;
+    GArray *workers;
+    GHashTable *clocks;     /* a description -> a struct thread_setting that has it */
+    GArray *process_clocks; /* one more than each one's index; zero without a recording */
     struct launch_record launch;
     bool was_launched;
     GError *trouble; /* the first, which is the refusal if nothing can be imported */
@@ -101,7 +106,8 @@ static void import_threads(struct importer *importer, const Recording *recording
     for (guint i = 0; i < recording->threads->len; i++) {
         const struct recorded_thread *thread =
             &g_array_index(recording->threads, struct recorded_thread, i);
-        g_ptr_array_add(edge_contexts, thread_import(profile, importer->catalog, thread, setting));
+        g_ptr_array_add(edge_contexts, thread_import(profile, importer->catalog, thread, setting,
+                                                     importer->workers));
         processes_read_thread(importer->processes, thread, setting, edge_contexts->pdata[i]);
         remarks_on_thread(profile, thread, setting, edge_contexts->pdata[i]);
         if (thread->creator == NONE)
@@ -121,6 +127,21 @@ static void import_threads(struct importer *importer, const Recording *recording
     }
 }
 
+/* Clocks share only the time of day, until supersteps tell better. */
+static void set_clock(struct importer *importer, struct thread_setting *setting)
+{
+    const struct dwell_header *header = setting->header;
+    char *key = g_strdup_printf("%" G_GUINT64_FORMAT " %.*s", header->clock_domain,
+                                (int)sizeof header->host, header->host);
+    const struct thread_setting *first = g_hash_table_lookup(importer->clocks, key);
+    setting->clock = first ? first->clock : (int)g_hash_table_size(importer->clocks);
+    setting->offset_ns =
+        first ? first->offset_ns
+              : (int64_t)(header->start_unix_ns - header->start_ns -
+                          (uint64_t)profile_run(importer->profile, 0)->started_unix_ns);
+    g_hash_table_insert(importer->clocks, key, g_memdup2(setting, sizeof *setting));
+}
+
 static void import_image(struct importer *importer, struct image *image)
 {
     g_autoptr(GError) trouble = NULL;
@@ -133,20 +154,17 @@ static void import_image(struct importer *importer, struct image *image)
     if (recording->damage)
         profile_remark(profile, "%s, so some calls and their time are missing" RECORDING_ADVICE ".",
                        recording->damage);
-    const struct dwell_header *header = recording->header, *first = &image_at(importer, 0)->header;
+    const struct dwell_header *header = recording->header;
     struct run *run = profile_run(profile, 0);
-    /* The processes of one host share a clock; hosts share only the time of day. */
-    bool is_local = memcmp(header->host, first->host, sizeof header->host) == 0;
     struct thread_setting setting = {.header = header,
                                      .skips_timeline = importer->options->skips_timeline,
-                                     .offset_ns = is_local ? -(int64_t)first->start_ns
-                                                           : (int64_t)header->start_unix_ns -
-                                                                 run->started_unix_ns -
-                                                                 (int64_t)header->start_ns,
                                      .end_ns = end_of(importer, image)};
+    set_clock(importer, &setting);
     setting.process = image->process = processes_add(
         importer->processes, &setting,
         image->replaced == NONE ? NONE : image_at(importer, image->replaced)->process);
+    g_array_set_size(importer->process_clocks, profile->processes->len);
+    g_array_index(importer->process_clocks, int, setting.process) = setting.clock + 1;
     int64_t killed_ns = processes_killed_ns(importer->processes, setting.process, &setting.signal);
     if (!setting.end_ns && killed_ns != UNKNOWN)
         setting.end_ns = (uint64_t)killed_ns - (uint64_t)setting.offset_ns;
@@ -160,6 +178,19 @@ static void import_image(struct importer *importer, struct image *image)
     run->finished &= !image->is_live;
 }
 
+static void import_supersteps(const struct importer *importer)
+{
+    if (!importer->workers->len) {
+        ranks_finish(importer->profile);
+        return;
+    }
+    g_autoptr(Clocks) clocks =
+        clocks_align(importer->workers, (int)g_hash_table_size(importer->clocks));
+    clocks_apply(clocks, importer->process_clocks, importer->profile);
+    ranks_finish(importer->profile);
+    supersteps_import(importer->profile, importer->workers, clocks);
+}
+
 static void finish_run(const struct importer *importer)
 {
     Profile *profile = importer->profile;
@@ -171,6 +202,7 @@ static void finish_run(const struct importer *importer)
         cap = MAX(cap, image_at(importer, i)->header.timeline_cap);
     }
     processes_finish(importer->processes);
+    import_supersteps(importer);
     timeline_trim(profile, 0, cap);
     for (int i = 0; i < profile_count(profile, events); i++)
         run->timeline_calls += !profile_event(profile, i)->wait_kind;
@@ -260,8 +292,16 @@ Profile *import_run(const RecordedRun *run, const struct import_options *options
     g_autoptr(Profile) profile = profile_new();
     g_autoptr(Catalog) catalog = catalog_new(profile, &options->whereabouts);
     g_autoptr(GArray) images = g_array_new(FALSE, FALSE, sizeof(struct image));
-    struct importer importer = {
-        .options = options, .profile = profile, .catalog = catalog, .images = images};
+    g_autoptr(GArray) workers = workers_new();
+    g_autoptr(GHashTable) clocks = g_hash_table_new_full(hash_text, g_str_equal, g_free, g_free);
+    g_autoptr(GArray) process_clocks = g_array_new(FALSE, TRUE, sizeof(int));
+    struct importer importer = {.options = options,
+                                .profile = profile,
+                                .catalog = catalog,
+                                .images = images,
+                                .workers = workers,
+                                .clocks = clocks,
+                                .process_clocks = process_clocks};
     profile_add_run(profile, (struct run){.imported_unix_ns = g_get_real_time() * 1000});
     importer.was_launched = launch_record_read(run->folder, &importer.launch);
     if (!importer.was_launched)

@@ -111,6 +111,7 @@ static int add_row(Processes *processes, int parent, const char *host, const cha
     return profile_add_process(processes->profile, (struct process){.parent = parent,
                                                                     .host = host,
                                                                     .pid = UNKNOWN,
+                                                                    .rank = UNKNOWN,
                                                                     .command = command,
                                                                     .start_ns = start_ns,
                                                                     .end_ns = UNKNOWN,

@@ -6,6 +6,7 @@
 #include "base/shares.h"
 #include "import/apportion.h"
 #include "import/attribute.h"
+#include "import/parallel/workers.h"
 #include "import/timeline.h"
 
 int thread_top_edge(const struct recorded_thread *thread)
@@ -53,7 +54,8 @@ static struct ending close_open_calls(Contexts *contexts, const struct recorded_
 static void count_calls(struct run *run, const Catalog *catalog, const struct tally *tally)
 {
     if ((tally->flags & CONTEXT_INLINED) ||
-        (tally->hook != DWELL_HOOK_NONE && catalog_is_hand_picked(catalog, tally->entry)))
+        (tally->hook != DWELL_HOOK_NONE && tally->hook < DWELL_HOOK_EXCHANGE &&
+         catalog_is_hand_picked(catalog, tally->entry)))
         calls_add(&run->hand_picked_calls, tally->costs.calls);
     calls_add(&run->calls, tally->costs.calls);
     if (tally->hook == DWELL_HOOK_MCOUNT)
@@ -193,6 +195,9 @@ static int publish_thread(Profile *profile, const Contexts *contexts,
     return profile_add_thread(
         profile, (struct thread){.process = setting->process,
                                  .tid = record->tid,
+                                 .rank = UNKNOWN,
+                                 .is_cut_short = !setting->header->exit_ns,
+                                 .awaits_peer = record->awaited == DWELL_WAIT_PEER,
                                  .name = profile_keep(profile, name),
                                  .start_ns = thread_run_ns(setting, record->start_ns),
                                  .end_ns = thread_run_ns(setting, end_ns),
@@ -202,7 +207,7 @@ static int publish_thread(Profile *profile, const Contexts *contexts,
 }
 
 int *thread_import(Profile *profile, Catalog *catalog, const struct recorded_thread *recorded,
-                   const struct thread_setting *setting)
+                   const struct thread_setting *setting, GArray *workers)
 {
     g_autoptr(Contexts) contexts = contexts_build(catalog, recorded);
     double merged_ns = 0;
@@ -217,6 +222,8 @@ int *thread_import(Profile *profile, Catalog *catalog, const struct recorded_thr
     publish_folds_and_waits(profile, contexts, indices);
     publish_spots(profile, contexts->tallies, samples, indices);
     publish_merged_arcs(profile, contexts, thread, merged_ns, setting->header->tick_ns);
+    workers_add(workers, profile,
+                &(struct worker_source){recorded, setting, contexts, samples, indices, thread});
 
     int *edge_contexts = g_new(int, recorded->edges->len);
     for (guint i = 0; i < recorded->edges->len; i++)

@@ -8,14 +8,16 @@ struct thread_setting {
     const struct dwell_header *header;
     int process;
     int signal; /* that is known to have ended the process; or zero */
+    int clock;  /* counts the run's clocks */
     bool skips_timeline;
     int64_t offset_ns; /* from the recording's clock to the run's */
     uint64_t end_ns;   /* of the process, on the recording's clock; zero if not known */
 };
 
-/* Returns the context of each of the thread's edges, or NONE. The root has none. */
+/* Returns the context of each of the thread's edges, or NONE. The root has none. `workers` are
+ * those of parallel/workers.h. */
 int *thread_import(Profile *profile, Catalog *catalog, const struct recorded_thread *recorded,
-                   const struct thread_setting *setting);
+                   const struct thread_setting *setting, GArray *workers);
 
 /* The edge of the innermost call that was open at the end; or the root. */
 int thread_top_edge(const struct recorded_thread *thread);

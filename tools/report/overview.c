@@ -109,6 +109,8 @@ void report_summary(const struct page *page)
     fputc('\n', page->out);
     write_notes(page);
     write_advice(page);
+    if (profile_count(page->profile, balances))
+        fputs("'dwell imbalance' shows how evenly its workers were loaded.\n", page->out);
 }
 
 static void write_run_json(const struct page *page)

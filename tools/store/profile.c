@@ -13,6 +13,7 @@ const char *const wait_kind_names[DWELL_WAIT_KINDS] = {
     [DWELL_WAIT_LOCK] = "lock",   [DWELL_WAIT_CONDITION] = "condition",
     [DWELL_WAIT_JOIN] = "join",   [DWELL_WAIT_SLEEP] = "sleep",
     [DWELL_WAIT_IO] = "io",       [DWELL_WAIT_CHILD] = "child",
+    [DWELL_WAIT_PEER] = "peer",
 };
 
 Profile *profile_new(void)
@@ -34,6 +35,12 @@ void profile_free(Profile *profile)
     g_hash_table_unref(profile->strings);
     g_ptr_array_unref(profile->bytes);
     g_free(profile);
+}
+
+int64_t profile_rank_of(const Profile *profile, int index)
+{
+    const struct thread *thread = profile_thread(profile, index);
+    return thread->rank != UNKNOWN ? thread->rank : profile_process(profile, thread->process)->rank;
 }
 
 int profile_function_id(const Profile *profile, int function)

@@ -15,6 +15,8 @@
 /* The most contexts on a path: twice what the runtime keeps. */
 enum { PROFILE_DEEPEST = 2048, PROFILE_DEEPEST_INLINING = 256 };
 
+enum { PROFILE_MOST_RANKS = 1 << 24 };
+
 struct times {
     int64_t cpu_ns;
     int64_t wait_ns;
@@ -52,6 +54,7 @@ struct run {
     int64_t timeline_shortest_ns;
     int64_t timeline_calls;
     int64_t tick_ns;           /* the usual distance between samples */
+    int64_t ranks;             /* of its largest job; or zero */
     int has_estimated_callers; /* it is a gmon.out's, where call counts divide the time */
 };
 
@@ -59,6 +62,7 @@ struct process {
     int parent;
     const char *host;
     int64_t pid;
+    int64_t rank;
     const char *command;
     const char *clock; /* null for a process that has no recording */
     int64_t start_ns;  /* from the start of the run */
@@ -70,12 +74,16 @@ struct process {
 struct thread {
     int process;
     int64_t tid;
+    int64_t rank; /* UNKNOWN unless it has called MPI or BSPlib itself */
     const char *name;
     int64_t start_ns; /* from the start of the run */
     int64_t end_ns;
     int64_t cpu_ns;
     int64_t wait_ns;
     int64_t overhead_ns;
+    /* These two are never stored. */
+    bool is_cut_short; /* its process did not reach exit() */
+    bool awaits_peer;  /* at its end */
 };
 
 struct module {
@@ -121,6 +129,7 @@ enum context_flag {
     CONTEXT_UNFINISHED = 2, /* it was on the stack when the recording ended */
     CONTEXT_MERGED = 4,     /* past the cap on contexts; merged_arcs has its calls and total */
     CONTEXT_UNFOLDED = 8,   /* made from an inlining; never stored */
+    CONTEXT_EXCHANGE = 16,  /* a call into a parallel library */
 };
 
 /* A function under a chain of callers, in one thread. Parents come before their children. */
@@ -268,6 +277,74 @@ struct line {
     int line_count; /* of the rows of one line, only the hottest has it; or NONE */
 };
 
+/* What a worker spends in a superstep: three times, and h in bytes. */
+enum cost { COST_COMPUTE, COST_COMMUNICATION, COST_IDLE, COST_H, COSTS };
+
+/* Who the workers are. A hybrid program's time is in both levels. */
+enum level { LEVEL_RANKS, LEVEL_THREADS, LEVELS };
+
+/* Over workers. */
+struct spread {
+    int64_t max, avg, min;
+};
+
+/* The sums of some supersteps' spreads. */
+struct steps {
+    int64_t syncs;
+    struct spread costs[COSTS];
+};
+
+/* The supersteps that ended under one path. */
+struct centre {
+    int context; /* the first with that path, in any thread */
+    int level;
+    struct steps steps;
+};
+
+/* One worker's part in them. */
+struct portion {
+    int centre;
+    int thread;
+    int64_t syncs;
+    int64_t costs[COSTS];
+    int64_t last;       /* how often it was the last to arrive, */
+    int64_t awaited_ns; /* and the others' idle time then */
+    int64_t excess_ns;  /* the sum of its supersteps' maximum less mean compute time */
+};
+
+/* The compute time that one path had in them. */
+struct cause {
+    int centre;
+    int context;
+    int64_t slowest_ns; /* in each one's slowest worker */
+    int64_t avg_ns;
+};
+
+/* Derived: the centres that have a function on their path. */
+struct balance {
+    int function;
+    int level;
+    struct steps steps;
+};
+
+/* Derived: how a function's CPU time differs between workers, over the whole run. */
+struct disparity {
+    int function;
+    struct spread self, total;
+    int heaviest; /* a thread of the worker with the most self time */
+};
+
+/* What a context moved to or from each of the ranks first, first + stride, and so on, but its own.
+ */
+struct traffic {
+    int context;
+    int way;       /* enum dwell_way */
+    int64_t first; /* UNKNOWN for one sum, of peers that are not known */
+    int stride;
+    int count;
+    int64_t bytes;
+};
+
 /* A call or a wait in the timeline. */
 struct event {
     int64_t start_ns;
@@ -315,6 +392,12 @@ struct note {
     X(line_count, line_counts) \
     X(branch, branches)        \
     X(line, lines)             \
+    X(centre, centres)         \
+    X(portion, portions)       \
+    X(cause, causes)           \
+    X(balance, balances)       \
+    X(disparity, disparities)  \
+    X(traffic, traffic)        \
     X(event, events)           \
     X(member, members)         \
     X(note, notes)
@@ -357,6 +440,9 @@ char *profile_path(const Profile *profile, int context, const GPtrArray *names);
 
 /* The function of the context's parent; or NONE. */
 int profile_caller_of(const Profile *profile, int context);
+
+/* The thread's own rank, or else its process's; or UNKNOWN. */
+int64_t profile_rank_of(const Profile *profile, int thread);
 
 /* With NONE and zeros for a spot that has none. */
 struct place profile_place_of(const Profile *profile, const struct spot *spot);

@@ -95,6 +95,23 @@ static bool has_ordered_counts(const Profile *profile)
     return true;
 }
 
+static bool has_possible_workers(const Profile *profile)
+{
+    bool is_possible = profile_run(profile, 0)->ranks <= PROFILE_MOST_RANKS;
+    for (int i = 0; i < profile_count(profile, centres); i++)
+        is_possible &= profile_centre(profile, i)->level < LEVELS;
+    for (int i = 0; i < profile_count(profile, balances); i++)
+        is_possible &= profile_balance(profile, i)->level < LEVELS;
+    for (int i = 0; i < profile_count(profile, threads); i++)
+        is_possible &= profile_rank_of(profile, i) < PROFILE_MOST_RANKS;
+    for (int i = 0; i < profile_count(profile, traffic); i++) {
+        const struct traffic *row = profile_traffic(profile, i);
+        is_possible &= row->way < DWELL_WAYS && row->stride && row->count &&
+                       row->first < PROFILE_MOST_RANKS - (int64_t)row->stride * (row->count - 1);
+    }
+    return is_possible;
+}
+
 /* Returns what is wrong, or null. */
 static const char *check_shape(const Profile *profile)
 {
@@ -104,6 +121,8 @@ static const char *check_shape(const Profile *profile)
         return "it has too many notes";
     if (profile_is_too_deep(profile))
         return "its contexts are too deep";
+    if (!has_possible_workers(profile))
+        return "it has impossible workers";
     return has_ordered_counts(profile) ? NULL : "its line counts are out of order";
 }
 

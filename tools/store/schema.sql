@@ -23,6 +23,7 @@ CREATE TABLE run_rows (
     timeline_shortest_ns INTEGER NOT NULL,
     timeline_calls INTEGER NOT NULL,
     tick_ns INTEGER NOT NULL,
+    ranks INTEGER NOT NULL,
     has_estimated_callers INTEGER NOT NULL
 );
 
@@ -31,6 +32,7 @@ CREATE TABLE process_rows (
     parent_id INTEGER REFERENCES process_rows,
     host TEXT NOT NULL,
     pid INTEGER,
+    rank INTEGER,
     command TEXT NOT NULL,
     clock TEXT,
     start_ns INTEGER NOT NULL,
@@ -43,6 +45,7 @@ CREATE TABLE thread_rows (
     id INTEGER PRIMARY KEY,
     process_id INTEGER NOT NULL REFERENCES process_rows,
     tid INTEGER NOT NULL,
+    rank INTEGER,
     name TEXT NOT NULL,
     start_ns INTEGER NOT NULL,
     end_ns INTEGER NOT NULL,
@@ -241,6 +244,88 @@ CREATE TABLE line_rows (
     line_count_id INTEGER REFERENCES line_count_rows
 );
 
+CREATE TABLE centre_rows (
+    id INTEGER PRIMARY KEY,
+    context_id INTEGER NOT NULL REFERENCES context_rows,
+    level INTEGER NOT NULL,
+    syncs INTEGER NOT NULL,
+    compute_max INTEGER NOT NULL,
+    compute_avg INTEGER NOT NULL,
+    compute_min INTEGER NOT NULL,
+    comm_max INTEGER NOT NULL,
+    comm_avg INTEGER NOT NULL,
+    comm_min INTEGER NOT NULL,
+    idle_max INTEGER NOT NULL,
+    idle_avg INTEGER NOT NULL,
+    idle_min INTEGER NOT NULL,
+    h_max INTEGER NOT NULL,
+    h_avg INTEGER NOT NULL,
+    h_min INTEGER NOT NULL
+);
+
+CREATE TABLE portion_rows (
+    id INTEGER PRIMARY KEY,
+    centre_id INTEGER NOT NULL REFERENCES centre_rows,
+    thread_id INTEGER NOT NULL REFERENCES thread_rows,
+    syncs INTEGER NOT NULL,
+    compute_ns INTEGER NOT NULL,
+    comm_ns INTEGER NOT NULL,
+    idle_ns INTEGER NOT NULL,
+    h_bytes INTEGER NOT NULL,
+    last INTEGER NOT NULL,
+    awaited_ns INTEGER NOT NULL,
+    excess_ns INTEGER NOT NULL
+);
+
+CREATE TABLE cause_rows (
+    id INTEGER PRIMARY KEY,
+    centre_id INTEGER NOT NULL REFERENCES centre_rows,
+    context_id INTEGER NOT NULL REFERENCES context_rows,
+    slowest_ns INTEGER NOT NULL,
+    avg_ns INTEGER NOT NULL
+);
+
+CREATE TABLE balance_rows (
+    id INTEGER PRIMARY KEY,
+    function_id INTEGER NOT NULL REFERENCES function_rows,
+    level INTEGER NOT NULL,
+    syncs INTEGER NOT NULL,
+    compute_max INTEGER NOT NULL,
+    compute_avg INTEGER NOT NULL,
+    compute_min INTEGER NOT NULL,
+    comm_max INTEGER NOT NULL,
+    comm_avg INTEGER NOT NULL,
+    comm_min INTEGER NOT NULL,
+    idle_max INTEGER NOT NULL,
+    idle_avg INTEGER NOT NULL,
+    idle_min INTEGER NOT NULL,
+    h_max INTEGER NOT NULL,
+    h_avg INTEGER NOT NULL,
+    h_min INTEGER NOT NULL
+);
+
+CREATE TABLE disparity_rows (
+    id INTEGER PRIMARY KEY,
+    function_id INTEGER NOT NULL REFERENCES function_rows,
+    self_max INTEGER NOT NULL,
+    self_avg INTEGER NOT NULL,
+    self_min INTEGER NOT NULL,
+    total_max INTEGER NOT NULL,
+    total_avg INTEGER NOT NULL,
+    total_min INTEGER NOT NULL,
+    heaviest_id INTEGER NOT NULL REFERENCES thread_rows
+);
+
+CREATE TABLE traffic_rows (
+    id INTEGER PRIMARY KEY,
+    context_id INTEGER NOT NULL REFERENCES context_rows,
+    way INTEGER NOT NULL,
+    first INTEGER,
+    stride INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    bytes INTEGER NOT NULL
+);
+
 -- store/events.c writes and reads these three. Events are kept by class of length and then by
 -- start, so that those which overlap a window lie in one short range of each class.
 CREATE TABLE event_classes (class INTEGER PRIMARY KEY, longest_ns INTEGER NOT NULL);
@@ -343,20 +428,65 @@ LEFT JOIN text_rows AS t ON t.source_id = s.id;
 CREATE VIEW threads AS
 SELECT t.id, t.process_id, t.name, coalesce(o.creator_id, p.creator_id) AS creator_id,
        (SELECT path FROM stacks WHERE id = coalesce(o.context_id, p.context_id)) AS creator_path,
-       t.start_ns, t.end_ns, t.cpu_ns, t.wait_ns, t.overhead_ns, t.tid
+       t.start_ns, t.end_ns, t.cpu_ns, t.wait_ns, t.overhead_ns, t.tid,
+       coalesce(t.rank, own.rank) AS rank
 FROM thread_rows AS t
 JOIN process_rows AS own ON own.id = t.process_id
 LEFT JOIN origin_rows AS o ON o.thread_id = t.id
 LEFT JOIN origin_rows AS p ON p.process_id = t.process_id AND t.tid = own.pid;
 
 CREATE VIEW processes AS
-SELECT p.id, p.parent_id, p.host, p.pid, NULL AS rank, p.command, p.exit_code, p.signal,
+SELECT p.id, p.parent_id, p.host, p.pid, p.rank, p.command, p.exit_code, p.signal,
        o.creator_id, (SELECT path FROM stacks WHERE id = o.context_id) AS creator_path,
        p.start_ns, p.end_ns, t.cpu_ns, t.wait_ns, p.clock
 FROM process_rows AS p
 LEFT JOIN origin_rows AS o ON o.process_id = p.id
 LEFT JOIN (SELECT process_id, sum(cpu_ns) AS cpu_ns, sum(wait_ns) AS wait_ns
            FROM thread_rows GROUP BY process_id) AS t ON t.process_id = p.id;
+
+CREATE VIEW imbalance AS
+SELECT f.name, k.cost, b.syncs,
+       CASE k.cost WHEN 'compute_ns' THEN b.compute_max WHEN 'comm_ns' THEN b.comm_max
+                   WHEN 'idle_ns' THEN b.idle_max ELSE b.h_max END AS max,
+       CASE k.cost WHEN 'compute_ns' THEN b.compute_avg WHEN 'comm_ns' THEN b.comm_avg
+                   WHEN 'idle_ns' THEN b.idle_avg ELSE b.h_avg END AS avg,
+       CASE k.cost WHEN 'compute_ns' THEN b.compute_min WHEN 'comm_ns' THEN b.comm_min
+                   WHEN 'idle_ns' THEN b.idle_min ELSE b.h_min END AS min,
+       b.function_id, iif(b.level, 'threads', 'ranks') AS workers
+FROM balance_rows AS b
+JOIN function_rows AS f ON f.id = b.function_id
+CROSS JOIN (SELECT 'compute_ns' AS cost UNION ALL SELECT 'comm_ns'
+            UNION ALL SELECT 'idle_ns' UNION ALL SELECT 'h_bytes') AS k;
+
+CREATE VIEW causes AS
+SELECT f.name, c.slowest_ns - c.avg_ns AS excess_ns, c.slowest_ns, c.avg_ns,
+       c.context_id AS stack_id, centre.context_id AS sync_stack_id,
+       iif(centre.level, 'threads', 'ranks') AS workers
+FROM cause_rows AS c
+JOIN centre_rows AS centre ON centre.id = c.centre_id
+JOIN context_rows AS x ON x.id = c.context_id
+JOIN function_rows AS f ON f.id = x.function_id;
+
+CREATE VIEW spread AS
+SELECT d.function_id, f.name, d.self_max AS self_max_ns, d.self_avg AS self_avg_ns,
+       d.self_min AS self_min_ns, d.total_max AS total_max_ns, d.total_avg AS total_avg_ns,
+       d.total_min AS total_min_ns
+FROM disparity_rows AS d
+JOIN function_rows AS f ON f.id = d.function_id;
+
+-- A row of peers leaves out the thread's own rank.
+CREATE VIEW traffic AS
+SELECT thread_id, stack_id, name, sum(iif(way % 2, 0, bytes)) AS sent_bytes,
+       sum(iif(way % 2, bytes, 0)) AS received_bytes
+FROM (SELECT c.thread_id, c.id AS stack_id, f.name, r.way,
+             r.bytes * (r.count - coalesce(
+                 t.rank >= r.first AND (t.rank - r.first) % r.stride = 0
+                 AND (t.rank - r.first) / r.stride < r.count, 0)) AS bytes
+      FROM traffic_rows AS r
+      JOIN context_rows AS c ON c.id = r.context_id
+      JOIN function_rows AS f ON f.id = c.function_id
+      JOIN thread_rows AS t ON t.id = c.thread_id)
+GROUP BY stack_id;
 
 CREATE VIEW run AS
 SELECT name, command, started_unix_ns, finished, wall_ns, user_ns, system_ns, peak_bytes,

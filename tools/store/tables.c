@@ -16,12 +16,21 @@
     FIELD(prefix "_ns", member.cpu_ns, FIELD_AMOUNT, false, 0), \
     FIELD(prefix "_wait_ns", member.wait_ns, FIELD_AMOUNT, false, 0), \
     FIELD(prefix "_error_ns", member.error_ns, FIELD_AMOUNT, false, 0)
+#define SPREAD(prefix, member) \
+    FIELD(prefix "_max", member.max, FIELD_AMOUNT, false, 0), \
+    FIELD(prefix "_avg", member.avg, FIELD_AMOUNT, false, 0), \
+    FIELD(prefix "_min", member.min, FIELD_AMOUNT, false, 0)
 // NOLINTEND(bugprone-macro-parentheses)
 #define LATENCY(member) FIELD(#member, latency.member, FIELD_AMOUNT, true, 0)
-#define COSTS \
+#define CALL_COSTS \
     FIELD("calls", costs.calls, FIELD_AMOUNT, true, 0), \
     FIELD("samples", costs.samples, FIELD_AMOUNT, false, 0), \
     TIMES("self", costs.self), TIMES("total", costs.total)
+#define NAMED(column, member) FIELD(column, member, FIELD_AMOUNT, false, 0)
+#define STEPS \
+    NAMED("syncs", steps.syncs), SPREAD("compute", steps.costs[COST_COMPUTE]), \
+    SPREAD("comm", steps.costs[COST_COMMUNICATION]), SPREAD("idle", steps.costs[COST_IDLE]), \
+    SPREAD("h", steps.costs[COST_H])
 
 #define ROW run
 static const struct field run_fields[] = {
@@ -30,17 +39,17 @@ static const struct field run_fields[] = {
     OPTIONAL_AMOUNT(system_ns), OPTIONAL_AMOUNT(peak_bytes), OPTIONAL_AMOUNT(major_faults),
     OPTIONAL_AMOUNT(minor_faults), AMOUNT(entry_only_calls), AMOUNT(inlined_calls),
     AMOUNT(hand_picked_calls), AMOUNT(calls), AMOUNT(timeline_shortest_ns), AMOUNT(timeline_calls),
-    AMOUNT(tick_ns), INT(has_estimated_callers), {0}};
+    AMOUNT(tick_ns), AMOUNT(ranks), INT(has_estimated_callers), {0}};
 #undef ROW
 #define ROW process
 static const struct field process_fields[] = {
-    OPTIONAL_ID(parent, processes), TEXT(host), OPTIONAL_AMOUNT(pid), TEXT(command),
+    OPTIONAL_ID(parent, processes), TEXT(host), OPTIONAL_AMOUNT(pid), OPTIONAL_AMOUNT(rank), TEXT(command),
     OPTIONAL_TEXT(clock), AMOUNT(start_ns), OPTIONAL_AMOUNT(end_ns),
     OPTIONAL_AMOUNT(exit_code), OPTIONAL_AMOUNT(signal), {0}};
 #undef ROW
 #define ROW thread
 static const struct field thread_fields[] = {
-    ID(process, processes), AMOUNT(tid), TEXT(name), AMOUNT(start_ns), AMOUNT(end_ns),
+    ID(process, processes), AMOUNT(tid), OPTIONAL_AMOUNT(rank), TEXT(name), AMOUNT(start_ns), AMOUNT(end_ns),
     AMOUNT(cpu_ns), AMOUNT(wait_ns), AMOUNT(overhead_ns), {0}};
 #undef ROW
 #define ROW module
@@ -52,11 +61,11 @@ static const struct field module_fields[] = {
 static const struct field function_fields[] = {
     TEXT(name), OPTIONAL_TEXT(symbol), OPTIONAL_ID(module, modules), OPTIONAL_TEXT(file),
     OPTIONAL_AMOUNT(line), OPTIONAL_ID(source, sources), INT(last_line), AMOUNT(address),
-    INT(is_local), COSTS, LATENCY(timed_calls), LATENCY(min_ns), LATENCY(median_ns), LATENCY(p99_ns), LATENCY(max_ns), {0}};
+    INT(is_local), CALL_COSTS, LATENCY(timed_calls), LATENCY(min_ns), LATENCY(median_ns), LATENCY(p99_ns), LATENCY(max_ns), {0}};
 #undef ROW
 #define ROW context
 static const struct field context_fields[] = {
-    OPTIONAL_ID(parent, contexts), ID(function, functions), ID(thread, threads), INT(flags), COSTS, {0}};
+    OPTIONAL_ID(parent, contexts), ID(function, functions), ID(thread, threads), INT(flags), CALL_COSTS, {0}};
 #undef ROW
 #define ROW fold
 static const struct field fold_fields[] = {ID(from, contexts), ID(to, contexts), AMOUNT(calls), {0}};
@@ -121,6 +130,30 @@ static const struct field line_fields[] = {
     OPTIONAL_ID(inlining, inlinings), AMOUNT(samples), AMOUNT(ns), AMOUNT(error_ns),
     OPTIONAL_ID(line_count, line_counts), {0}};
 #undef ROW
+#define ROW centre
+static const struct field centre_fields[] = {ID(context, contexts), INT(level), STEPS, {0}};
+#undef ROW
+#define ROW portion
+static const struct field portion_fields[] = {
+    ID(centre, centres), ID(thread, threads), AMOUNT(syncs), NAMED("compute_ns", costs[COST_COMPUTE]),
+    NAMED("comm_ns", costs[COST_COMMUNICATION]), NAMED("idle_ns", costs[COST_IDLE]),
+    NAMED("h_bytes", costs[COST_H]), AMOUNT(last), AMOUNT(awaited_ns), AMOUNT(excess_ns), {0}};
+#undef ROW
+#define ROW cause
+static const struct field cause_fields[] = {
+    ID(centre, centres), ID(context, contexts), AMOUNT(slowest_ns), AMOUNT(avg_ns), {0}};
+#undef ROW
+#define ROW balance
+static const struct field balance_fields[] = {ID(function, functions), INT(level), STEPS, {0}};
+#undef ROW
+#define ROW disparity
+static const struct field disparity_fields[] = {
+    ID(function, functions), SPREAD("self", self), SPREAD("total", total), ID(heaviest, threads), {0}};
+#undef ROW
+#define ROW traffic
+static const struct field traffic_fields[] = {
+    ID(context, contexts), INT(way), OPTIONAL_AMOUNT(first), INT(stride), INT(count), AMOUNT(bytes), {0}};
+#undef ROW
 #define ROW note
 static const struct field note_fields[] = {TEXT(text), {0}};
 #undef ROW
@@ -149,6 +182,12 @@ const struct stored_table stored_tables[] = {
     TABLE(line_count, line_counts, STORE_LINES),
     TABLE(branch, branches, STORE_LINES),
     TABLE(line, lines, STORE_WHOLE + 1),
+    TABLE(centre, centres, STORE_CONTEXTS),
+    TABLE(portion, portions, STORE_CONTEXTS),
+    TABLE(cause, causes, STORE_CONTEXTS),
+    TABLE(balance, balances, STORE_SUMMARY),
+    TABLE(disparity, disparities, STORE_CONTEXTS),
+    TABLE(traffic, traffic, STORE_CONTEXTS),
     TABLE(note, notes, STORE_SUMMARY),
     {0},
 };

@@ -5,6 +5,7 @@
 
 #include "dwell_inline.h"
 #include "toolchain/invocation.h"
+#include "toolchain/mpi.h"
 
 enum family { FAMILY_UNKNOWN, FAMILY_GCC, FAMILY_CLANG };
 
@@ -113,6 +114,45 @@ static void add_runtime(GStrvBuilder *builder, const struct invocation *invocati
                    "--eh-frame-hdr", "-lpthread", "-ldl");
 }
 
+/* The wrappers that a module needs are taken from the archive wherever it is met, and the library
+ * that they call must come after them. */
+static void add_wrapper_archive(GStrvBuilder *builder, const char *libraries)
+{
+    g_autofree char *archive = g_build_filename(libraries, "libdwell-wrappers.a", NULL);
+    ADD_FOR_LINKER(builder, "--push-state", "--no-whole-archive", archive, "--pop-state");
+}
+
+static bool add_wrapped_arguments(GStrvBuilder *builder, const char *const *command,
+                                  const char *libraries, GError **error)
+{
+    g_autofree char *path = g_build_filename(libraries, "libdwell-wrappers.list", NULL);
+    g_autofree char *list = NULL;
+    if (!g_file_get_contents(path, &list, NULL, error))
+        return false;
+    g_auto(GStrv) options = g_strsplit(list, "\n", -1);
+    add_linker_words(builder, (const char *const *)options);
+    for (command++; *command; command++) {
+        if (invocation_is_library(command[-1], *command))
+            add_wrapper_archive(builder, libraries);
+        ADD(builder, *command);
+    }
+    add_wrapper_archive(builder, libraries);
+    return true;
+}
+
+static bool add_mpi(GStrvBuilder *builder, const char *compiler,
+                    const struct compile_options *options, const Installation *installation,
+                    GError **error)
+{
+    const char *mpi = options->mpi ? options->mpi : mpi_is_compiler(compiler) ? compiler : "none";
+    if (strcmp(mpi, "none") == 0)
+        return true;
+    g_auto(GStrv) objects = mpi_build_wrappers(mpi, installation, error);
+    if (objects)
+        add_linker_words(builder, (const char *const *)objects);
+    return objects;
+}
+
 static bool is_launcher(const char *word)
 {
     g_autofree char *name = g_path_get_basename(word);
@@ -157,6 +197,8 @@ GStrv compiler_instrument(const char *const *command, const struct compile_optio
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     while (command[1] && is_launcher(*command))
         g_strv_builder_add(builder, *command++);
+    const char *compiler = *command;
+    g_assert(compiler);
     g_autofree char *by_name = NULL;
     enum family family = family_of(*command, &by_name, error);
     if (!family)
@@ -171,9 +213,20 @@ GStrv compiler_instrument(const char *const *command, const struct compile_optio
     if (invocation.is_32_bit && strcmp(processor, "x86_64") == 0)
         processor = "32-bit x86";
 
+    bool links = invocation.product != PRODUCT_OBJECTS;
+    g_autofree char *libraries =
+        links ? find_libraries(options, processor, installation, error) : NULL;
+    if (links && !libraries)
+        return NULL;
+
     /* The user's own -g options come later, and so win. */
     ADD(builder, *command, "-g");
-    add_words(builder, command + 1);
+    if (links && !add_mpi(builder, compiler, options, installation, error))
+        return NULL;
+    if (!links || !(invocation.uses_openmp || invocation.may_use_bsplib || strstr(compiler, "bsp")))
+        add_words(builder, command + 1);
+    else if (!add_wrapped_arguments(builder, command, libraries, error))
+        return NULL;
     ADD(builder, "-idirafter", installation->headers);
     if (strcmp(processor, "riscv64") == 0)
         ADD(builder, "-fasynchronous-unwind-tables");
@@ -184,12 +237,8 @@ GStrv compiler_instrument(const char *const *command, const struct compile_optio
         ADD(builder, "-finstrument-functions");
     else if (chooses)
         add_hooks(builder, family, processor, &invocation, installation);
-    if (invocation.product == PRODUCT_OBJECTS)
+    if (!links)
         return g_strv_builder_end(builder);
-
-    g_autofree char *libraries = find_libraries(options, processor, installation, error);
-    if (!libraries)
-        return NULL;
     add_runtime(builder, &invocation, installation, libraries);
     if (chooses)
         ADD_FOR_LINKER(builder, "--defsym=" DWELL_CHOSEN_HOOKS_MARK "=1");

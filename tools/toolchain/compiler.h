@@ -7,6 +7,7 @@
 struct compile_options {
     gboolean all_calls; /* also hooks inlined functions */
     char *runtime;      /* the folder of another build of libdwell; or null */
+    char *mpi;          /* the MPI's C compiler, or "none"; null to go by the compiler's name */
 };
 
 /* `command` starts with the compiler, or with a launcher such as ccache. */

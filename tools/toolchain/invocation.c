@@ -54,8 +54,20 @@ struct reading {
     char *awaiting;     /* an option whose value comes next */
 };
 
+bool invocation_is_library(const char *previous, const char *word)
+{
+    return !g_strv_contains(takes_value, previous) &&
+           (g_str_has_prefix(word, "-l") ||
+            (*word != '-' && g_regex_match_simple("\\.(a|so[.0-9]*)$", word, G_REGEX_RAW, 0)));
+}
+
 static void read_input(struct reading *reading, const char *word)
 {
+    const char *slash = strrchr(word, '/'), *name = slash ? slash + 1 : word;
+    reading->invocation.may_use_bsplib |= strcasestr(name, "bsp") != NULL;
+    reading->invocation.uses_openmp |=
+        strstr(name, "omp") &&
+        g_regex_match_simple("^(-l|lib)(g?omp|iomp5)(\\.|$)", name, G_REGEX_RAW, 0);
     const char *suffix = strrchr(word, '.');
     reading->has_input = true;
     reading->has_linkable_input |=
@@ -87,6 +99,8 @@ static void read_word(struct reading *reading, const char *word)
         strcmp(name, "-static") == 0 || strcmp(name, "-static-pie") == 0;
     reading->invocation.names_hooks |= strcmp(word, "-finstrument-functions") == 0 ||
                                        strcmp(word, "-finstrument-functions-after-inlining") == 0;
+    reading->invocation.uses_openmp |=
+        strcmp(word, "-fopenmp") == 0 || g_str_has_prefix(word, "-fopenmp=");
     reading->invocation.reserves_registers |= g_strv_contains(register_options, word);
     if (g_strv_contains((const char *[]){"-m32", "-mx32", "-m64", NULL}, word))
         reading->invocation.is_32_bit = strcmp(word, "-m64") != 0;

@@ -14,7 +14,12 @@ struct invocation {
     bool hides_symbols;      /* the linker is told what to export */
     bool names_hooks;        /* -finstrument-functions, in any form */
     bool reserves_registers; /* its code may not leave hooks the registers that the ABI does */
+    bool uses_openmp;
+    bool may_use_bsplib;
 };
+
+/* Whether an argument names a library to link. */
+bool invocation_is_library(const char *previous, const char *word);
 
 /* `arguments` come after the compiler's name, and are ended by null. Response files are read. */
 struct invocation invocation_read(const char *const *arguments);

@@ -6,7 +6,7 @@
 /* The widths of a structure's members, up to its last integer. */
 #define ENTRY "888"
 #define EDGE(second_half_of_union) ENTRY "8888888" "88" second_half_of_union "8" "42222"
-static const char header_widths[] = "11111111" "44844888844" "4444" "44888" "444444444444" "8";
+static const char header_widths[] = "11111111" "44844888844" "4444" "44888" "444444444444" "88";
 static const char chunk_widths[] = "4488";
 static const char merged_edge_widths[] = EDGE("8");
 
@@ -15,7 +15,7 @@ static const struct layout {
     const char *widths;
 } layouts[DWELL_CHUNK_KINDS] = {
     [DWELL_CHUNK_MODULE] = {0, "4488888"},
-    [DWELL_CHUNK_THREAD] = {0, "888448888" "1111111111111111" "8884"},
+    [DWELL_CHUNK_THREAD] = {0, "888448888" "1111111111111111" "888444"},
     [DWELL_CHUNK_FRAMES] = {sizeof(struct dwell_frame), "88888888"},
     [DWELL_CHUNK_EDGES] = {sizeof(struct dwell_edge), EDGE("44")},
     [DWELL_CHUNK_SAMPLES] = {sizeof(struct dwell_sample), ENTRY "8888888444"},
@@ -23,6 +23,8 @@ static const struct layout {
     [DWELL_CHUNK_TRACE] = {0, ""},
     [DWELL_CHUNK_DURATIONS] = {sizeof(struct dwell_durations), ENTRY "8888"},
     [DWELL_CHUNK_CHILDREN] = {sizeof(struct dwell_child), "8888444"},
+    [DWELL_CHUNK_TRAFFIC] = {sizeof(struct dwell_traffic), ENTRY "884444"},
+    [DWELL_CHUNK_STEPS] = {0, ""},
 };
 // clang-format on
 

@@ -36,8 +36,10 @@ struct recorded_thread {
     GArray *events;
     GArray *durations;
     GArray *children;
+    GArray *traffic;
     GArray *open_frames; /* the outermost first */
     GPtrArray *trace;    /* struct dwell_chunk */
+    GByteArray *steps;   /* items, with indices for edges; see steps.h */
     int creator;         /* an earlier thread, or NONE */
     int creator_edge;
     int owner;       /* the edge of the innermost timed call at the end */

@@ -1,5 +1,7 @@
 #include "import/capture/threads.h"
 
+#include "import/capture/steps.h"
+
 /* Far above anything real, and low enough for sums not to overflow. */
 #define LARGEST_AMOUNT ((uint64_t)1 << 56)
 
@@ -88,7 +90,7 @@ static int compare_depths(gconstpointer a, gconstpointer b)
 
 static bool is_plausible(const struct dwell_edge *edge)
 {
-    return edge->node_address && edge->hook <= DWELL_HOOK_TINY && edge->depth <= DEEPEST_NODE &&
+    return edge->node_address && edge->hook < DWELL_HOOK_KINDS && edge->depth <= DEEPEST_NODE &&
            (edge->calls | edge->pool_ns | edge->timed_calls) < LARGEST_AMOUNT &&
            (!(edge->flags & DWELL_EDGE_MERGED) ||
             (edge->merged.callee_ns | edge->merged.callee_wait_ns) < LARGEST_AMOUNT);
@@ -174,6 +176,24 @@ static void gather_open_frames(const struct gathering *gathering, size_t most_st
     }
 }
 
+static int find_edge(uint64_t distance, const void *data)
+{
+    const struct gathering *gathering = data;
+    return edge_index(gathering, gathering->thread.record->root_address + distance);
+}
+
+static void gather_steps(struct gathering *gathering, const GPtrArray *own_chunks)
+{
+    for (guint i = 0; i < own_chunks->len; i++) {
+        const struct dwell_chunk *chunk = own_chunks->pdata[i];
+        if (chunk->kind == DWELL_CHUNK_STEPS &&
+            !steps_append(gathering->thread.steps, chunk, find_edge, gathering)) {
+            gathering->thread.is_damaged = true;
+            break;
+        }
+    }
+}
+
 static void gather_others(struct gathering *gathering, const GPtrArray *own_chunks)
 {
     size_t places = 0;
@@ -187,6 +207,8 @@ static void gather_others(struct gathering *gathering, const GPtrArray *own_chun
             GATHER_ITEMS(gathering, durations, chunk, dwell_durations);
         else if (chunk->kind == DWELL_CHUNK_CHILDREN)
             GATHER_ITEMS(gathering, children, chunk, dwell_child);
+        else if (chunk->kind == DWELL_CHUNK_TRAFFIC)
+            GATHER_ITEMS(gathering, traffic, chunk, dwell_traffic);
         else if (chunk->kind == DWELL_CHUNK_TRACE)
             g_ptr_array_add(gathering->thread.trace, chunk);
         else if (chunk->kind == DWELL_CHUNK_FRAMES)
@@ -198,11 +220,12 @@ static void gather_others(struct gathering *gathering, const GPtrArray *own_chun
 static void clear_thread(gpointer data)
 {
     struct recorded_thread *thread = data;
-    GArray *arrays[] = {thread->edges,     thread->samples,  thread->events,
-                        thread->durations, thread->children, thread->open_frames};
+    GArray *arrays[] = {thread->edges,    thread->samples,     thread->events, thread->durations,
+                        thread->children, thread->open_frames, thread->traffic};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_ptr_array_unref(thread->trace);
+    g_byte_array_unref(thread->steps);
 }
 
 static GArray *new_items(void)
@@ -229,10 +252,13 @@ static bool gather_thread(struct gathering *gathering, const struct dwell_chunk 
     thread->durations = new_items();
     thread->children = new_items();
     thread->open_frames = new_items();
+    thread->traffic = new_items();
     thread->trace = g_ptr_array_new();
+    thread->steps = g_byte_array_new();
     add_edge(gathering, root, NONE, 0);
     gather_edges(gathering, own_chunks);
     gather_others(gathering, own_chunks);
+    gather_steps(gathering, own_chunks);
     int owner = edge_index(gathering, record->owner_address);
     thread->owner = owner == NONE || is_merged(gathering, owner) ? 0 : owner;
     return true;

@@ -19,8 +19,14 @@ static bool is_clone_word(const char *word)
     return g_strv_contains(words, word);
 }
 
+#define GCC_REGION "._omp_fn."
+#define CLANG_REGION ".omp_outlined."
+
 char *names_base(const char *symbol)
 {
+    /* With -g, Clang splits a region's body in two, and numbers them apart. */
+    if (g_str_has_prefix(symbol, CLANG_REGION))
+        return g_strdup(CLANG_REGION);
     g_autofree char *unversioned = g_strndup(symbol, *symbol ? 1 + strcspn(symbol + 1, "@") : 0);
     g_auto(GStrv) words = g_strsplit(unversioned, ".", -1);
     GString *base = g_string_new(words[0]);
@@ -35,7 +41,7 @@ char *names_base(const char *symbol)
 
 bool names_is_part(const char *symbol)
 {
-    return strstr(symbol, ".part.");
+    return strstr(symbol, ".part.") || g_str_has_prefix(symbol, CLANG_REGION "_debug__");
 }
 
 static void simplify_cxx(GString *name)
@@ -98,10 +104,20 @@ static bool drop_processor_variant(GString *name)
     return true;
 }
 
+/* glibc calls its own functions by the first, and dwell's wrappers have the others. */
+static const char *skip_prefix(const char *base)
+{
+    if (g_str_has_prefix(base, "__GI_"))
+        return base + strlen("__GI_");
+    return g_str_has_prefix(base, "__wrap_GOMP_") || g_str_has_prefix(base, "__wrap___kmpc_") ||
+                   g_str_has_prefix(base, "__wrap_bsp_")
+               ? base + strlen("__wrap_")
+               : base;
+}
+
 char *names_readable(const char *base, const char *fortran_name)
 {
-    /* glibc calls its own functions by these aliases. */
-    GString *name = g_string_new(g_str_has_prefix(base, "__GI_") ? base + strlen("__GI_") : base);
+    GString *name = g_string_new(skip_prefix(base));
     if (demangle_cxx(name) || demangle_fortran(name) || drop_processor_variant(name))
         return g_string_free(name, FALSE);
     /* A nested function or a contained procedure is numbered. */
@@ -111,6 +127,24 @@ char *names_readable(const char *base, const char *fortran_name)
     else if (dot && is_number(dot + 1))
         g_string_truncate(name, (gsize)(dot - base));
     return g_string_free(name, FALSE);
+}
+
+bool names_is_region(const char *symbol)
+{
+    return strstr(symbol, GCC_REGION) || g_str_has_prefix(symbol, CLANG_REGION) ||
+           g_str_has_prefix(symbol, ".omp_task_entry.");
+}
+
+char *names_region(const char *base, const char *file, int line)
+{
+    const char *mark = strstr(base, GCC_REGION);
+    g_autofree char *host_base = g_strndup(base, mark ? (gsize)(mark - base) : 0);
+    g_autofree char *host = names_readable(host_base, NULL);
+    g_autofree char *source = file ? g_path_get_basename(file) : NULL;
+    g_autofree char *place =
+        source ? g_strdup_printf(" %s:%d", source, line)
+               : g_strconcat(mark ? " " : "", mark ? strrchr(base, '.') + 1 : "", NULL);
+    return g_strdup_printf("%s%s[OpenMP%s]", host, mark ? " " : "", place);
 }
 
 char *names_as_gprof(const char *symbol)

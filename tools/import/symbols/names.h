@@ -17,4 +17,10 @@ char *names_readable(const char *base, const char *fortran_name);
 /* Demangled in full, as the GNU tools print it; null if it is no C++ name. */
 char *names_as_gprof(const char *symbol);
 
+/* Whether it is the body of an OpenMP region or task. */
+bool names_is_region(const char *symbol);
+
+/* For one that is: "solve [OpenMP solve.c:12]". `file` may be null. */
+char *names_region(const char *base, const char *file, int line);
+
 #endif
