@@ -129,21 +129,23 @@ def test_a_name_of_twenty_kilobytes(trial):
     assert max(map(len, trial.dwell("report").stdout.splitlines())) < 200
 
 
-def assert_sane_times(shop, output, sleeper="sleeps"):
+def assert_sane_times(shop, output, is_unseen=False):
     assert shop.value("SELECT min(min(self_ns, self_wait_ns, total_ns - self_ns)) FROM stacks") >= 0
     assert shop.value("SELECT min(end_ns - start_ns) FROM timeline") >= 0
     for name, own in own_times(output).items():
         row = shop.flat(name)
         assert row["total_ns"] + row["total_wait_ns"] <= 1.1 * sum(own) + 10e6
     slept = own_times(output)["sleeps"].wait
-    others = shop.flat("hops")["total_wait_ns"] if sleeper == "main" else 0
-    assert shop.flat(sleeper)["total_wait_ns"] - others == pytest.approx(slept, rel=0.05, abs=10e6)
+    found = shop.flat("sleeps")["total_wait_ns"]
+    if is_unseen:
+        found = shop.value("SELECT wait_ns FROM threads") - shop.flat("hops")["total_wait_ns"]
+    assert found == pytest.approx(slept, rel=0.05, abs=10e6)
 
 
 def test_hops_between_processors(trial, build):
     # Nothing sees the end of the call that slept, which reports say.
     is_unseen = build.is_static and not build.has_exits
-    assert_sane_times(trial, trial.run("clocks.c", "20"), "main" if is_unseen else "sleeps")
+    assert_sane_times(trial, trial.run("clocks.c", "20"), is_unseen)
     clocks = {"x86_64": ("tsc", "monotonic"), "aarch64": ("cntvct",), "riscv64": ("rdtime",)}
     assert trial.value("SELECT clock FROM processes") in clocks[build.processor]
 
@@ -212,4 +214,5 @@ def test_the_portable_runtime(tmp_path, binaries, processor, level):
     )
     assert_sane_times(trial, trial.run("clocks.c", "20"))
     assert trial.value("SELECT clock FROM processes") == "monotonic"
-    assert trial.value("SELECT sum(samples) FROM flat") > 0
+    trial.run("loops.c", "100")
+    assert trial.flat("both")["samples"] > 0

@@ -19,7 +19,7 @@ KEEP void tick(void)
 UNSEEN void work(long long ns)
 {
     for (long long end = read_clock(CLOCK_THREAD_CPUTIME_ID) + ns;
-         read_clock(CLOCK_THREAD_CPUTIME_ID) < end;)
+         read_clock(CLOCK_THREAD_CPUTIME_ID) < end; spin(30000))
         for (int i = 0; i < 50; i++)
             tick();
 }
