@@ -208,6 +208,7 @@ def test_the_runtime_needs_only_a_few_things_from_libc(shop):
         *("environ", "__environ", "__errno_location", "__libc_stack_end", "getauxval"),
         *("__register_atfork", "pthread_key_create", "pthread_setspecific", "on_exit"),
         *("dlsym", "dlvsym", "pthread_mutex_trylock", "mtx_trylock", "stdin"),
+        *("dladdr", "dlerror", "dl_iterate_phdr"),
         *("makecontext", "__clone", "__cxa_finalize", "__progname_full", "program_invocation_name"),
     }
 

@@ -48,7 +48,7 @@ static bool *match_all(const Classic *classic, const char *text, bool is_callee)
     const char *slash = strchr(text, '/');
     g_autofree char *part = is_callee ? g_strdup(slash + 1) : g_strndup(text, strcspn(text, "/"));
     struct pattern pattern = parse(part);
-    bool *found = g_new(bool, classic->entries->len + 1);
+    bool *found = g_new0(bool, classic->entries->len + 1);
     for (int i = 0; i < (int)classic->entries->len; i++)
         found[i] = matches(&pattern, classic_entry(classic, i));
     g_free(pattern.file);

@@ -1,8 +1,10 @@
 /* Prints the nanoseconds that each kind of parallel call takes. usage: exchanges ranks|threads
  * "steps" only goes through a million supersteps. */
+#define _GNU_SOURCE
 #include <mpi.h>
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -38,13 +40,17 @@ static void measure_ranks(void)
 
 static void measure_threads(void)
 {
+    cpu_set_t one = {0};
+    CPU_SET(sched_getcpu(), &one);
     pthread_barrier_t barrier;
     pthread_barrier_init(&barrier, NULL, 2);
     MEASURE("OpenMP region", 1, _Pragma("omp parallel num_threads(2)") sink = 1);
 #pragma omp parallel num_threads(2)
     {
         MEASURE("OpenMP barrier", 1, _Pragma("omp barrier"));
-        MEASURE("pthread_barrier_wait", 1, pthread_barrier_wait(&barrier));
+        /* The time to wake another core varies by more than a call takes. */
+        sched_setaffinity(0, sizeof one, &one);
+        MEASURE("pthread_barrier_wait, on one core", 2, pthread_barrier_wait(&barrier));
     }
 }
 
