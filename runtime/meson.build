@@ -71,17 +71,18 @@ shared_library('dwell', runtime_sources, wrapper_sources, 'watch/interpose.c', v
 )
 
 # Wrappers that `dwell compile` links, with --wrap, into each module that uses their library. A link
-# takes only the members that it needs, and so asks nothing of a library that is not there.
+# takes only the members that it needs, and so asks nothing of a library that is not there. With
+# debug information, `dwell annotate` would list their source.
 bsp_objects = []
 foreach name : ['sync', 'put', 'hpput', 'get', 'hpget', 'send', 'hpsend']
   bsp_objects += static_library('bsp_' + name, 'libraries/bsplib.c',
-    c_args: runtime_args + ['-DWRAPS_bsp_' + name],
+    c_args: runtime_args + ['-g0', '-DWRAPS_bsp_' + name],
     kwargs: runtime_settings + {'install': false},
   ).extract_all_objects(recursive: false)
 endforeach
 wrappers = static_library('dwell-wrappers', 'libraries/gnu_openmp.c', 'libraries/llvm_openmp.c',
   objects: bsp_objects,
-  c_args: runtime_args,
+  c_args: runtime_args + ['-g0'],
   kwargs: runtime_settings,
 )
 

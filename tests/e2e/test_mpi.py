@@ -243,6 +243,18 @@ def test_dwell_run_reaches_the_other_hosts_of_open_mpi(shop):
     assert len(list(shop.folder.glob("dwell.out/*"))) == 1
 
 
+def test_a_shared_library_and_a_program_that_both_have_wrappers(shop):
+    build = ["compile", "mpicc.openmpi"]
+    shop.dwell(*build, "-shared", "-fPIC", "-Dmain=run", PROGRAMS / "ranks.c", "-o", "libranks.so")
+    (shop.folder / "main.c").write_text(
+        "int run(); int main(int n, char **v) { return run(n, v); }"
+    )
+    shop.dwell(*build, "main.c", shop.folder / "libranks.so")
+    launch(shop, "openmpi", 2, "./a.out", "force")
+    assert sums(shop, "thermo", "h_bytes") == (12, 96, 96, 96)
+    assert shop.calls()["MPI_Allreduce"] == 24
+
+
 def test_a_link_without_mpicc(shop):
     flags = shop.execute("mpicc.mpich", "-show").stdout.split()[1:]
     shop.dwell("compile", "--mpi", "mpicc.mpich", "clang", PROGRAMS / "ranks.c", *flags)

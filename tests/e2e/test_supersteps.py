@@ -39,6 +39,8 @@ def test_a_triangular_loop(shop, compiler, mode, flags, policy):
         "SELECT path, count(*), sum(calls) FROM stacks WHERE path GLOB '*triangle*;row' GROUP BY 1"
     )
     assert [tuple(row) for row in shop.rows(paths)] == [(f"main;triangle;{top['name']};row", 4, 64)]
+    assert shop.value("SELECT count(*) FROM timeline WHERE name = ?", top["name"]) == 4
+    assert shop.flat(top["name"])["timed_calls"] == 4
     assert shop.calls()[top["name"]] == 4 and shop.calls()["triangle"] == shop.calls()["main"] == 1
 
 
@@ -65,6 +67,24 @@ def test_each_kind_of_region_works_as_before(shop, compiler, mode, flags, settin
     calls = 6 if setting == "OMP_NESTED" else 4
     assert output == f"2018 14 {calls}\n" and shop.notes() == ""
     assert shop.value("SELECT sum(calls) FROM stacks WHERE path GLOB 'main;kinds;*;count'") == calls
+
+
+@pytest.mark.parametrize("way", ["-lgomp", "-l gomp", "@options", "-fopenmp -shared"])
+def test_ways_to_link_openmp(shop, way):
+    (shop.folder / "one.f90").write_text(
+        "subroutine solve()\n!$omp parallel\ncall sleep(0)\n!$omp end parallel\nend\n"
+    )
+    (shop.folder / "main.f90").write_text("call solve()\nend\n")
+    library = shop.execute("gcc", "-print-file-name=libgomp.so").stdout
+    (shop.folder / "options").write_text(f"one.o main.f90 {library}")
+    shop.dwell("compile", "gfortran", "-fopenmp", "-fPIC", "-c", "one.f90")
+    inputs = {"@options": [], "-fopenmp -shared": ["one.o", "-o", "libone.so"]}
+    shop.dwell("compile", "gfortran", *inputs.get(way, ["one.o", "main.f90"]), *way.split())
+    if "-shared" in way:
+        shop.dwell("compile", "gfortran", "main.f90", shop.folder / "libone.so")
+    shop.profile("./a.out", env={"OMP_NUM_THREADS": "3"})
+    assert shop.arcs()["solve", "solve [OpenMP one.f90:2]"] == 3
+    assert sums(shop, "solve", "idle_ns")[0] == 1
 
 
 @pytest.mark.parametrize("mode", ["compile", "both", "pg"])

@@ -14,10 +14,27 @@ struct importing {
     GHashTable *buckets; /* (function, bucket) -> durations */
 };
 
-static void count_durations(const struct importing *importing, int context, int64_t count,
+static const struct dwell_edge *edge_record(const struct importing *importing, int edge)
+{
+    return g_array_index(importing->recorded->edges, struct recorded_edge, edge).record;
+}
+
+/* The context of the calls along an edge; or NONE. A region's body may have hooks of its own,
+ * inside the call that the region's wrapper has made. */
+static int called_context(const struct importing *importing, int edge)
+{
+    int tally = importing->contexts->edges[edge].tally;
+    bool is_inner = tally != NONE &&
+                    tally_at(importing->contexts->tallies, tally)->hook == DWELL_HOOK_REGION &&
+                    edge_record(importing, edge)->hook != DWELL_HOOK_REGION;
+    return is_inner ? NONE : importing->edge_contexts[edge];
+}
+
+static void count_durations(const struct importing *importing, int edge, int64_t count,
                             uint64_t shortest_ns, uint64_t longest_ns)
 {
     Profile *profile = importing->profile;
+    int context = called_context(importing, edge);
     if (context == NONE || shortest_ns > longest_ns || (longest_ns | (uint64_t)count) >> 56)
         return;
     /* Some of the hooks' own time lies between a call's two readings of the clock. */
@@ -43,7 +60,8 @@ static void add_event(const struct importing *importing, int edge, const struct 
 {
     struct event event = {.start_ns = thread_run_ns(importing->setting, record->start_ns),
                           .end_ns = thread_run_ns(importing->setting, record->end_ns),
-                          .context = importing->edge_contexts[edge],
+                          .context = record->wait_kind ? importing->edge_contexts[edge]
+                                                       : called_context(importing, edge),
                           .wait_kind = record->wait_kind,
                           .is_estimate = record->is_estimate && !record->wait_kind,
                           .is_traced = is_traced};
@@ -56,13 +74,7 @@ static void add_traced_call(int edge, uint64_t start_ns, uint64_t end_ns, void *
 {
     const struct importing *importing = data;
     add_event(importing, edge, &(struct dwell_event){.start_ns = start_ns, .end_ns = end_ns}, true);
-    count_durations(importing, importing->edge_contexts[edge], 1, end_ns - start_ns,
-                    end_ns - start_ns);
-}
-
-static const struct dwell_edge *edge_record(const struct importing *importing, int edge)
-{
-    return g_array_index(importing->recorded->edges, struct recorded_edge, edge).record;
+    count_durations(importing, edge, 1, end_ns - start_ns, end_ns - start_ns);
 }
 
 /* The runtime knows where a leaf starts, but not where it ends. */
@@ -88,15 +100,15 @@ static void add_recorded(const struct importing *importing)
             continue;
         add_event(importing, item->edge, event, false);
         if (event->is_estimate)
-            count_durations(importing, importing->edge_contexts[item->edge], 0, ns, ns);
+            count_durations(importing, item->edge, 0, ns, ns);
     }
     for (guint i = 0; i < recorded->durations->len; i++) {
         const struct recorded_item *item =
             &g_array_index(recorded->durations, struct recorded_item, i);
         const struct dwell_durations *bucket = item->record;
         if (bucket->count)
-            count_durations(importing, importing->edge_contexts[item->edge], (int64_t)bucket->count,
-                            bucket->shortest_ns, bucket->longest_ns);
+            count_durations(importing, item->edge, (int64_t)bucket->count, bucket->shortest_ns,
+                            bucket->longest_ns);
     }
 }
 

@@ -123,7 +123,8 @@ static void add_wrapper_archive(GStrvBuilder *builder, const char *libraries)
 }
 
 static bool add_wrapped_arguments(GStrvBuilder *builder, const char *const *command,
-                                  const char *libraries, GError **error)
+                                  const struct invocation *invocation, const char *libraries,
+                                  GError **error)
 {
     g_autofree char *path = g_build_filename(libraries, "libdwell-wrappers.list", NULL);
     g_autofree char *list = NULL;
@@ -131,6 +132,13 @@ static bool add_wrapped_arguments(GStrvBuilder *builder, const char *const *comm
         return false;
     g_auto(GStrv) options = g_strsplit(list, "\n", -1);
     add_linker_words(builder, (const char *const *)options);
+    /* The library may be in a response file, right after the objects. */
+    if (invocation->names_libgomp || invocation->names_libomp) {
+        ADD_FOR_LINKER(builder, "-u",
+                       invocation->names_libgomp ? "__wrap_GOMP_parallel"
+                                                 : "__wrap___kmpc_fork_call");
+        add_wrapper_archive(builder, libraries);
+    }
     for (command++; *command; command++) {
         if (invocation_is_library(command[-1], *command))
             add_wrapper_archive(builder, libraries);
@@ -225,7 +233,7 @@ GStrv compiler_instrument(const char *const *command, const struct compile_optio
         return NULL;
     if (!links || !(invocation.uses_openmp || invocation.may_use_bsplib || strstr(compiler, "bsp")))
         add_words(builder, command + 1);
-    else if (!add_wrapped_arguments(builder, command, libraries, error))
+    else if (!add_wrapped_arguments(builder, command, &invocation, libraries, error))
         return NULL;
     ADD(builder, "-idirafter", installation->headers);
     if (strcmp(processor, "riscv64") == 0)

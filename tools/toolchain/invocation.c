@@ -65,9 +65,12 @@ static void read_input(struct reading *reading, const char *word)
 {
     const char *slash = strrchr(word, '/'), *name = slash ? slash + 1 : word;
     reading->invocation.may_use_bsplib |= strcasestr(name, "bsp") != NULL;
-    reading->invocation.uses_openmp |=
-        strstr(name, "omp") &&
-        g_regex_match_simple("^(-l|lib)(g?omp|iomp5)(\\.|$)", name, G_REGEX_RAW, 0);
+    if (strstr(name, "omp") &&
+        g_regex_match_simple("^(-l|lib)(g?omp|iomp5)(\\.|$)", name, G_REGEX_RAW, 0)) {
+        reading->invocation.uses_openmp = true;
+        *(strstr(name, "gomp") ? &reading->invocation.names_libgomp
+                               : &reading->invocation.names_libomp) = true;
+    }
     const char *suffix = strrchr(word, '.');
     reading->has_input = true;
     reading->has_linkable_input |=

@@ -15,6 +15,8 @@ struct invocation {
     bool names_hooks;        /* -finstrument-functions, in any form */
     bool reserves_registers; /* its code may not leave hooks the registers that the ABI does */
     bool uses_openmp;
+    bool names_libgomp;
+    bool names_libomp;
     bool may_use_bsplib;
 };
 

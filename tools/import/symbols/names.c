@@ -139,6 +139,10 @@ char *names_region(const char *base, const char *file, int line)
 {
     const char *mark = strstr(base, GCC_REGION);
     g_autofree char *host_base = g_strndup(base, mark ? (gsize)(mark - base) : 0);
+    bool is_fortran =
+        file && g_regex_match_simple("\\.f(or|[0-9]*)$", file, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    if (is_fortran && g_str_has_suffix(host_base, "_") && !g_str_has_suffix(host_base, "__"))
+        host_base[strlen(host_base) - 1] = '\0';
     g_autofree char *host = names_readable(host_base, NULL);
     g_autofree char *source = file ? g_path_get_basename(file) : NULL;
     g_autofree char *place =
