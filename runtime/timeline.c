@@ -196,7 +196,9 @@ void dwell_timeline_add_call(struct dwell_thread *thread, struct dwell_edge *edg
                              uint64_t start_ns, uint64_t end_ns, uint64_t earlier_ns)
 {
     uint64_t ns = earlier_ns + (end_ns > start_ns ? end_ns - start_ns : 0);
-    uint64_t key = dwell_table_mix(dwell_table_mix(edge->function) + dwell_duration_bucket(ns));
+    /* A region's wrapper and its body's own hooks may name one address. */
+    uint64_t key = dwell_table_mix(dwell_table_mix(edge->function) + 2 * dwell_duration_bucket(ns) +
+                                   (edge->hook == DWELL_HOOK_REGION));
     struct dwell_durations *bucket =
         thread->samples.buckets ? (struct dwell_durations *)dwell_table_first(&thread->samples, key)
                                 : NULL;

@@ -87,9 +87,8 @@ DWELL_EXPORT DWELL_HOOK_CODE void dwell_region_enter(struct dwell_part *part,
     if (dwell_visit_begin(&pass, thread, caller, thread->ledger.long_interval_ns)) {
         *part = (struct dwell_part){thread, NULL, thread->worker->team, thread->worker->level};
         join_team(thread, region, size, level);
-        /* The body's own hooks may name it by its first address. */
         struct dwell_call entry =
-            dwell_visit_call(DWELL_HOOK_REGION, region->body + 1, part, return_address);
+            dwell_visit_call(DWELL_HOOK_REGION, region->body, part, return_address);
         part->frame = dwell_calls_open(&pass, caller,
                                        thread == region->call.thread
                                            ? caller->edge

@@ -66,7 +66,8 @@ static void read_input(struct reading *reading, const char *word)
     const char *slash = strrchr(word, '/'), *name = slash ? slash + 1 : word;
     reading->invocation.may_use_bsplib |= strcasestr(name, "bsp") != NULL;
     if (strstr(name, "omp") &&
-        g_regex_match_simple("^(-l|lib)(g?omp|iomp5)(\\.|$)", name, G_REGEX_RAW, 0)) {
+        g_regex_match_simple("^((-l)?(g?omp|iomp5)$|lib(g?omp|iomp5)\\.(so|a))", name, G_REGEX_RAW,
+                             0)) {
         reading->invocation.uses_openmp = true;
         *(strstr(name, "gomp") ? &reading->invocation.names_libgomp
                                : &reading->invocation.names_libomp) = true;
