@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT
  * Collectives count the bytes that they move logically: as if each rank sent its data straight to
  * every rank that needs it. */
-#include <stddef.h>
+#include <stdlib.h>
 
 #include "wrapping.h"
 
@@ -83,6 +83,51 @@ static void scan(struct collective it, int count, MPI_Datatype type)
                    bytes);
 }
 
+struct neighbours {
+    int sources, targets;
+    int *ranks; /* the sources, the targets, and room for their weights */
+};
+
+static struct neighbours list_neighbours(MPI_Comm communicator, int own)
+{
+    struct neighbours all = {0};
+    int kind, is_weighted;
+    PMPI_Topo_test(communicator, &kind);
+    if (kind == MPI_CART)
+        PMPI_Cartdim_get(communicator, &all.sources);
+    else if (kind == MPI_GRAPH)
+        PMPI_Graph_neighbors_count(communicator, own, &all.sources);
+    if (kind == MPI_DIST_GRAPH)
+        PMPI_Dist_graph_neighbors_count(communicator, &all.sources, &all.targets, &is_weighted);
+    else
+        all.targets = all.sources *= kind == MPI_CART ? 2 : 1;
+    int count = all.sources + all.targets;
+    if (!(all.ranks = calloc(2 * (size_t)count + 1, sizeof(int))))
+        return (struct neighbours){0};
+    for (int i = 0; kind == MPI_CART && i < count; i += 2)
+        PMPI_Cart_shift(communicator, i % all.sources / 2, 1, &all.ranks[i], &all.ranks[i + 1]);
+    for (int i = 0; kind == MPI_GRAPH && i < count; i += all.sources)
+        PMPI_Graph_neighbors(communicator, own, all.sources, &all.ranks[i]);
+    if (kind == MPI_DIST_GRAPH)
+        PMPI_Dist_graph_neighbors(communicator, all.sources, all.ranks, all.ranks + count,
+                                  all.targets, all.ranks + all.sources,
+                                  all.ranks + count + all.sources);
+    return all;
+}
+
+static void with_neighbours(struct collective it, MPI_Comm communicator, struct side out,
+                            struct side in)
+{
+    struct neighbours all = list_neighbours(communicator, it.members->own);
+    for (int i = 0; i < all.sources; i++)
+        dwell_mpi_move(it.call, it.members, DWELL_WAY_RECEIVED, all.ranks[i], 1,
+                       dwell_mpi_bytes(in.counts ? in.counts[i] : in.count, in.type));
+    for (int i = 0; i < all.targets; i++)
+        dwell_mpi_move(it.call, it.members, DWELL_WAY_SENT, all.ranks[all.sources + i], 1,
+                       dwell_mpi_bytes(out.counts ? out.counts[i] : out.count, out.type));
+    free(all.ranks);
+}
+
 #define COUNT(statement)                                                            \
     struct collective it = {&call, dwell_mpi_of_communicator(&call, communicator)}; \
     if (it.members)                                                                 \
@@ -157,12 +202,15 @@ WRAP_BOTH(Reduce_scatter, Ireduce_scatter, MEETS,
           (const void *out, void *in, const int *counts, MPI_Datatype type, MPI_Op operation),
           (out, in, counts, type, operation), reduce_and_scatter(it, UNEVEN(counts, type)))
 
-/* Those among neighbours are only timed. */
-WRAP_BOTH(Neighbor_allgather, Ineighbor_allgather, 0, (OUT_PARAMETERS, IN_PARAMETERS), (OUT, IN),
-          (void)it)
-WRAP_BOTH(Neighbor_allgatherv, Ineighbor_allgatherv, 0, (OUT_PARAMETERS, INS_PARAMETERS),
-          (OUT, INS), (void)it)
-WRAP_BOTH(Neighbor_alltoall, Ineighbor_alltoall, 0, (OUT_PARAMETERS, IN_PARAMETERS), (OUT, IN),
-          (void)it)
-WRAP_BOTH(Neighbor_alltoallv, Ineighbor_alltoallv, 0, (OUTS_PARAMETERS, INS_PARAMETERS),
-          (OUTS, INS), (void)it)
+#define WRAP_NEIGHBOURS(name, parameters, arguments, out_side, in_side)    \
+    WRAP_BOTH(Neighbor_##name, Ineighbor_##name, 0, parameters, arguments, \
+              with_neighbours(it, communicator, out_side, in_side))
+
+WRAP_NEIGHBOURS(allgather, (OUT_PARAMETERS, IN_PARAMETERS), (OUT, IN), EVEN(out_count, out_type),
+                EVEN(in_count, in_type))
+WRAP_NEIGHBOURS(allgatherv, (OUT_PARAMETERS, INS_PARAMETERS), (OUT, INS), EVEN(out_count, out_type),
+                UNEVEN(in_counts, in_type))
+WRAP_NEIGHBOURS(alltoall, (OUT_PARAMETERS, IN_PARAMETERS), (OUT, IN), EVEN(out_count, out_type),
+                EVEN(in_count, in_type))
+WRAP_NEIGHBOURS(alltoallv, (OUTS_PARAMETERS, INS_PARAMETERS), (OUTS, INS),
+                UNEVEN(out_counts, out_type), UNEVEN(in_counts, in_type))

@@ -4,6 +4,10 @@
 #include "output.h"
 #include "parallel/worker.h"
 
+/* Any thread may move an MPI rank's bytes. BSPlib's calls are opaque, and its ranks may be threads.
+ */
+static uint64_t process_bytes_in, process_bytes_out;
+
 static uint32_t count_others(struct dwell_peers peers, uint32_t own)
 {
     uint32_t distance = own - peers.first;
@@ -45,8 +49,11 @@ DWELL_EXPORT DWELL_HOOK_CODE void dwell_exchange_move(struct dwell_exchange *cal
     uint64_t all = bytes * count_others(peers, thread->record->rank);
     if (!all || dwell_is_paused())
         return;
-    *(way == DWELL_WAY_SENT || way == DWELL_WAY_PUT ? &worker->bytes_out : &worker->bytes_in) +=
-        all;
+    bool is_out = way == DWELL_WAY_SENT || way == DWELL_WAY_PUT;
+    if (call->flags & DWELL_EXCHANGE_OPAQUE)
+        *(is_out ? &worker->bytes_out : &worker->bytes_in) += all;
+    else
+        __atomic_fetch_add(is_out ? &process_bytes_out : &process_bytes_in, all, __ATOMIC_RELAXED);
     bool is_sum = way == DWELL_WAY_RECEIVED;
     struct dwell_traffic *traffic =
         record_for(thread, call->edge, way, is_sum ? (struct dwell_peers){.count = 1} : peers);
@@ -72,4 +79,10 @@ void dwell_traffic_write_pending(struct dwell_thread *thread)
         traffic->pending = 0;
         worker->pending = traffic->next_pending;
     }
+}
+
+void dwell_traffic_claim(struct dwell_worker *worker)
+{
+    worker->bytes_in += __atomic_exchange_n(&process_bytes_in, 0, __ATOMIC_RELAXED);
+    worker->bytes_out += __atomic_exchange_n(&process_bytes_out, 0, __ATOMIC_RELAXED);
 }

@@ -8,4 +8,7 @@
 /* Writes what one-sided calls have moved since the last time. Needs the ledger held. */
 void dwell_traffic_write_pending(struct dwell_thread *thread);
 
+/* Adds to the worker's superstep what all threads have moved with MPI since the last time. */
+void dwell_traffic_claim(struct dwell_worker *worker);
+
 #endif

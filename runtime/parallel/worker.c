@@ -109,6 +109,8 @@ void dwell_worker_meet(struct dwell_thread *thread, struct dwell_group group,
         dwell_stream_write(&worker->stream, thread->record, DWELL_STEP_GROUP,
                            (dwell_step_values){group.id, group.size, group.scope});
     *written = group;
+    if (group.scope == DWELL_SCOPE_RANKS)
+        dwell_traffic_claim(worker);
     uint64_t end_ns = thread->record->stamp_ns;
     write_step(thread, dwell_is_paused() ? DWELL_STEP_PAUSED_MEETING : DWELL_STEP_MEETING,
                (dwell_step_values){0, 0, 0, 0, dwell_stream_edge(thread->record, edge),

@@ -1,5 +1,6 @@
 /* Each way for three ranks to move bytes, in a function of its own that ends with a superstep. */
 #include <mpi.h>
+#include <pthread.h>
 
 #include "subject.h"
 
@@ -80,17 +81,46 @@ KEEP void two_sides(void)
     FENCE();
 }
 
+KEEP void in_a_row(void)
+{
+    MPI_Comm row;
+    MPI_Cart_create(WORLD, 1, (int[]){3}, (int[]){0}, 0, &row);
+    MPI_Neighbor_alltoall(out, 10, MPI_INT, in, 10, MPI_INT, row);
+    MPI_Barrier(WORLD);
+    FENCE();
+}
+
+KEEP void in_a_ring(void)
+{
+    MPI_Comm ring;
+    MPI_Dist_graph_create_adjacent(WORLD, 1, &previous, counts, 1, &next, counts, MPI_INFO_NULL, 0,
+                                   &ring);
+    MPI_Neighbor_allgather(out, 10, MPI_INT, in, 10, MPI_INT, ring);
+    MPI_Barrier(WORLD);
+    FENCE();
+}
+
+KEEP void *helps(void *unused)
+{
+    MPI_Bcast(out, 10, MPI_INT, 0, WORLD);
+    return unused;
+}
+
+STEP(in_a_thread, pthread_t thread; pthread_create(&thread, NULL, helps, NULL);
+     pthread_join(thread, NULL))
+
 int main(int argc, char **argv)
 {
-    MPI_Init(&argc, &argv);
+    int given;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &given);
     MPI_Comm_rank(WORLD, &rank);
     next = (rank + 1) % 3;
     previous = (rank + 2) % 3;
     void *base;
     MPI_Win_allocate(sizeof in, sizeof *in, MPI_INFO_NULL, WORLD, &base, &window);
-    void (*const steps[])(void) = {blocking, to_itself, many_requests, persistent,
-                                   reduce,   gather,    scan,          all_to_all,
-                                   put,      get,       reversed,      two_sides};
+    void (*const steps[])(void) = {blocking, to_itself, many_requests, persistent, reduce,
+                                   gather,   scan,      all_to_all,    put,        get,
+                                   reversed, two_sides, in_a_row,      in_a_ring,  in_a_thread};
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++)
         steps[i]();
     MPI_Win_free(&window);
