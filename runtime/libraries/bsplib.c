@@ -3,6 +3,7 @@
  * BSPlib, of any make. This is compiled once for each function, which the build names.
  *
  * Makes disagree on whether sizes are int or size_t. Their low 32 bits are the same. */
+#define IS_THE_LIBRARY (bsp_pid && bsp_nprocs)
 #include "wrapping.h"
 
 /* Another bsp_sync need have nothing to do with BSPlib. */
@@ -11,7 +12,7 @@ int bsp_nprocs(void) __attribute__((weak));
 
 static inline int introduce(struct dwell_exchange *call)
 {
-    int size = bsp_pid && bsp_nprocs ? bsp_nprocs() : 0;
+    int size = bsp_nprocs();
     if (size > 0)
         dwell_exchange_set_rank(call, (uint32_t)bsp_pid(), (uint32_t)size);
     return size > 0 ? size : 0;

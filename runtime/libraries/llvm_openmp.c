@@ -7,13 +7,18 @@
 WRAP_BARRIER(__kmpc_barrier)
 WRAP_WAIT(__kmpc_cancel_barrier)
 WRAP_WAIT(__kmpc_copyprivate)
-WRAP_WAIT(__kmpc_reduce)
-WRAP_WAIT(__kmpc_reduce_nowait)
 WRAP_WAIT(__kmpc_end_reduce)
 WRAP_WAIT(__kmpc_critical)
 WRAP_WAIT(__kmpc_ordered)
 WRAP_WAIT(__kmpc_omp_taskwait)
 WRAP_WAIT(__kmpc_end_taskgroup)
+
+/* A team of more than four reduces along a tree, which waits for all of it. */
+#define WRAP_REDUCTION(name)            \
+    WRAP(name, DWELL_EXCHANGE_MAY_MEET, \
+         if (omp_get_num_threads() > 4) dwell_region_meet(&call, omp_get_level()))
+WRAP_REDUCTION(__kmpc_reduce)
+WRAP_REDUCTION(__kmpc_reduce_nowait)
 
 struct launch {
     void *location;

@@ -58,6 +58,7 @@ void dwell_mpi_receive(struct dwell_exchange *call, int own, const MPI_Status *s
     int was_cancelled;
     if (status->MPI_SOURCE == own || status->MPI_SOURCE < 0)
         return;
+    dwell_mpi_of_communicator(call, MPI_COMM_WORLD);
     PMPI_Test_cancelled(status, &was_cancelled);
     PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
     if (!was_cancelled && bytes > 0)
@@ -68,6 +69,8 @@ void dwell_mpi_receive(struct dwell_exchange *call, int own, const MPI_Status *s
 static void start(struct dwell_exchange *call, const MPI_Request *handles, int count)
 {
     struct dwell_mpi_request request;
+    /* The thread may have made no other call, and so have no rank yet. */
+    dwell_mpi_of_communicator(call, MPI_COMM_WORLD);
     for (int i = 0; i < count; i++)
         if (find(handles[i], false, &request))
             dwell_exchange_move(call, DWELL_WAY_SENT, (struct dwell_peers){request.peer, 1, 1},

@@ -122,8 +122,5 @@ void dwell_worker_meet(struct dwell_thread *thread, struct dwell_group group,
 
 void dwell_worker_pass_on(struct dwell_thread *thread)
 {
-    if (thread->record->ranks)
-        write_step(thread, DWELL_STEP_SERIAL, (dwell_step_values){0});
-    else
-        dwell_worker_drop(thread);
+    write_step(thread, DWELL_STEP_SERIAL, (dwell_step_values){0});
 }

@@ -33,7 +33,7 @@ bool dwell_worker_start(struct dwell_thread *thread);
 void dwell_worker_charge(struct dwell_thread *thread, uint64_t ns);
 
 /* These end the superstep: with a call that waited for `group`; with the start of a region, which
- * passes it on to the thread's rank; or by dropping it. */
+ * passes it on to the thread's rank or process; or by dropping it. */
 void dwell_worker_meet(struct dwell_thread *thread, struct dwell_group group,
                        const struct dwell_edge *edge, uint64_t duration_ns);
 void dwell_worker_pass_on(struct dwell_thread *thread);

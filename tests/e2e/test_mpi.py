@@ -140,6 +140,12 @@ def test_groups_that_work_side_by_side(shop):
     assert pairs(shop) == dict.fromkeys([(0, 2), (2, 0), (1, 3), (3, 1)], 96)
 
 
+def test_threads_on_copies_of_a_communicator(shop):
+    launch(shop, "openmpi", 2, build_mpi(shop, "openmpi", "ranks.c"), "threads")
+    syncs, *compute = sums(shop, "thermo", "compute_ns")
+    assert syncs == 24 and compute == near(24 * 12, 24 * 8, 24 * 4)
+
+
 def test_halos_only(shop):
     launch(shop, "openmpi", 3, build_mpi(shop, "openmpi", "ranks.c"), "halo")
     (force,) = table(shop, "--spread", "-f", "force")

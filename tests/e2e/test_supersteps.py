@@ -99,6 +99,28 @@ def test_a_slow_worker_that_rotates(shop, mode, way):
     assert sums(shop, "meet", "h_bytes")[1:] == ((2400, 1400, 600) if way == "own" else (0, 0, 0))
 
 
+def test_processes_that_have_regions_but_no_ranks(shop):
+    shop.profile(shop.build("barriers.c", flags=("-O2", "-fopenmp")), "processes")
+    compute = sums(shop, "meet", "compute_ns", "ranks")[1:]
+    assert compute == pytest.approx([120 * MS, 72 * MS, 48 * MS], rel=0.1)
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_waiting_at_a_reduction_is_idle_time(shop, compiler):
+    assert run_regions(shop, compiler, "compile", "-O2", "reduces") == "6\n"
+    assert sums(shop, "reduces", "idle_ns")[2] > 30 * MS
+
+
+def test_a_function_that_only_has_a_name_of_bsplib(shop):
+    result = "struct two { long a, b; } bsp_get(double x)"
+    (shop.folder / "bsp_tree.c").write_text(result + " { return (struct two){x, 2}; }")
+    main = "; int main(void) { struct two it = bsp_get(1); return it.a + it.b; }"
+    (shop.folder / "main.c").write_text(result + main)
+    shop.dwell("compile", "gcc", "main.c", "bsp_tree.c")
+    shop.dwell("run", "./a.out", status=3)
+    assert shop.arcs() == {(None, "main"): 1, ("main", "bsp_get"): 1}
+
+
 def test_many_supersteps(shop):
     shop.profile(shop.build("barriers.c"), "many", "100000")
     assert sums(shop, "work", "idle_ns")[0] == 100000

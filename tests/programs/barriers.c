@@ -20,6 +20,7 @@ static int is_own, is_idle;
 
 KEEP void force(int is_slow)
 {
+#pragma omp parallel num_threads(2)
     if (!is_idle)
         burn((is_slow ? 10 : 4) * MS);
 }

@@ -1,5 +1,6 @@
-/* MPI programs with known imbalance. usage: ranks force|rotate|split|halo|die|hybrid|pause */
+/* MPI programs with known imbalance. usage: ranks force|rotate|split|halo|die|pause|threads */
 #include <mpi.h>
+#include <pthread.h>
 #include <signal.h>
 
 #include "dwell.h"
@@ -44,16 +45,40 @@ KEEP void hybrid(void)
 }
 #endif
 
+/* Both threads of rank 1 are slow. */
+KEEP void *on_a_copy(void *copy)
+{
+    for (int i = 0; i < ROUNDS; i++) {
+        force(rank == 1);
+        thermo(*(MPI_Comm *)copy);
+    }
+    return NULL;
+}
+
+KEEP int in_two_threads(void)
+{
+    MPI_Comm copies[2];
+    pthread_t thread;
+    MPI_Comm_dup(MPI_COMM_WORLD, &copies[0]);
+    MPI_Comm_dup(MPI_COMM_WORLD, &copies[1]);
+    pthread_create(&thread, NULL, on_a_copy, &copies[1]);
+    on_a_copy(&copies[0]);
+    pthread_join(thread, NULL);
+    return MPI_Finalize();
+}
+
 int main(int argc, char **argv)
 {
     int given;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &given);
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &given);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     MPI_Comm group = MPI_COMM_WORLD;
     if (is_word(argc, argv, "split"))
         MPI_Comm_split(MPI_COMM_WORLD, rank % 2, -rank, &group);
     MPI_Barrier(MPI_COMM_WORLD);
+    if (is_word(argc, argv, "threads"))
+        return in_two_threads();
     for (int i = 0; i < ROUNDS; i++) {
 #ifdef _OPENMP
         hybrid();

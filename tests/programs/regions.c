@@ -1,4 +1,5 @@
-/* OpenMP regions with known imbalance, and of each kind. usage: regions triangle|tasks|kinds */
+/* OpenMP regions with known imbalance, and of each kind. usage: regions
+ * triangle|tasks|kinds|reduces */
 #include <omp.h>
 
 #include "uneven.h"
@@ -45,6 +46,17 @@ KEEP void tasks(void)
     for (int i = 0; i < ROWS; i++)
 #pragma omp task
         row(20);
+}
+
+KEEP int reduces(void)
+{
+    int sum = 0;
+#pragma omp parallel reduction(+ : sum) num_threads(6)
+    {
+        row(omp_get_thread_num() == 3 ? 600 : 1);
+        sum++;
+    }
+    return sum;
 }
 
 KEEP void kinds(void)
@@ -94,6 +106,8 @@ int main(int argc, char **argv)
         tasks();
     if (is_word(argc, argv, "kinds"))
         kinds();
+    if (is_word(argc, argv, "reduces"))
+        printf("%d\n", reduces());
     FENCE();
     return 0;
 }

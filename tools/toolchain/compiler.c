@@ -148,11 +148,9 @@ static bool add_wrapped_arguments(GStrvBuilder *builder, const char *const *comm
     return true;
 }
 
-static bool add_mpi(GStrvBuilder *builder, const char *compiler,
-                    const struct compile_options *options, const Installation *installation,
+static bool add_mpi(GStrvBuilder *builder, const char *mpi, const Installation *installation,
                     GError **error)
 {
-    const char *mpi = options->mpi ? options->mpi : mpi_is_compiler(compiler) ? compiler : "none";
     if (strcmp(mpi, "none") == 0)
         return true;
     g_auto(GStrv) objects = mpi_build_wrappers(mpi, installation, error);
@@ -229,11 +227,16 @@ GStrv compiler_instrument(const char *const *command, const struct compile_optio
 
     /* The user's own -g options come later, and so win. */
     ADD(builder, *command, "-g");
-    if (links && !add_mpi(builder, compiler, options, installation, error))
+    /* A program's own wrappers in an archive must come before dwell's, and MPI itself after them.
+     */
+    if (links && options->mpi && !add_mpi(builder, options->mpi, installation, error))
         return NULL;
     if (!links || !(invocation.uses_openmp || invocation.may_use_bsplib || strstr(compiler, "bsp")))
         add_words(builder, command + 1);
     else if (!add_wrapped_arguments(builder, command, &invocation, libraries, error))
+        return NULL;
+    if (links && !options->mpi && mpi_is_compiler(compiler) &&
+        !add_mpi(builder, compiler, installation, error))
         return NULL;
     ADD(builder, "-idirafter", installation->headers);
     if (strcmp(processor, "riscv64") == 0)

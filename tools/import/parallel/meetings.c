@@ -8,6 +8,7 @@ struct group {
     enum dwell_scope scope;
     int process; /* NONE unless that is its scope */
     GPtrArray *waiting;
+    GHashTable *seats; /* rank -> the cursor that stands for it in the next meeting */
 };
 
 struct cursor {
@@ -16,6 +17,7 @@ struct cursor {
     uint64_t clock_ns; /* at the end of its last meeting */
     struct group *group;
     guint turn;
+    GQueue queue; /* while it has its rank's seat: that rank's other threads, for later meetings */
 };
 
 struct replay {
@@ -45,17 +47,23 @@ static gboolean are_one_group(gconstpointer a, gconstpointer b)
 static void free_group(gpointer group)
 {
     g_ptr_array_unref(((struct group *)group)->waiting);
+    g_hash_table_unref(((struct group *)group)->seats);
     g_free(group);
 }
 
 static struct group *group_of(struct replay *replay, const struct step_item *item, int process)
 {
-    struct group wanted = {item->numbers[STEP_GROUP_ID], (int)item->numbers[STEP_GROUP_SIZE],
-                           (enum dwell_scope)item->numbers[STEP_GROUP_SCOPE], NONE, NULL};
+    struct group wanted = {item->numbers[STEP_GROUP_ID],
+                           (int)item->numbers[STEP_GROUP_SIZE],
+                           (enum dwell_scope)item->numbers[STEP_GROUP_SCOPE],
+                           NONE,
+                           NULL,
+                           NULL};
     wanted.process = wanted.scope == DWELL_SCOPE_PROCESS ? process : NONE;
     struct group *group = g_hash_table_lookup(replay->groups, &wanted);
     if (!group) {
         wanted.waiting = g_ptr_array_new();
+        wanted.seats = g_hash_table_new(hash_word, NULL);
         g_hash_table_add(replay->groups, group = g_memdup2(&wanted, sizeof wanted));
     }
     return group;
@@ -92,14 +100,49 @@ static void advance(struct replay *replay, int index)
     }
 }
 
+/* Null if it needs none. Copies of a communicator are one group, which several threads of a rank
+ * may wait for at once. */
+static gpointer seat_of(const struct replay *replay, const struct cursor *cursor)
+{
+    return cursor->group->scope == DWELL_SCOPE_RANKS
+               ? GINT_TO_POINTER(worker_at(replay->workers, cursor->next.worker)->rank + 1)
+               : NULL;
+}
+
+static bool take_seat(const struct replay *replay, struct cursor *cursor)
+{
+    gpointer seat = seat_of(replay, cursor);
+    struct cursor *holder = seat ? g_hash_table_lookup(cursor->group->seats, seat) : cursor;
+    if (!holder)
+        g_hash_table_insert(cursor->group->seats, seat, holder = cursor);
+    if (holder != cursor)
+        g_queue_push_tail(&holder->queue, cursor);
+    return holder == cursor;
+}
+
+static void leave_seat(struct replay *replay, struct cursor *cursor)
+{
+    struct cursor *heir = g_queue_pop_head(&cursor->queue);
+    if (!heir) {
+        g_hash_table_remove(cursor->group->seats, seat_of(replay, cursor));
+        return;
+    }
+    heir->queue = cursor->queue;
+    g_queue_init(&cursor->queue);
+    g_hash_table_insert(cursor->group->seats, seat_of(replay, cursor), heir);
+    heap_push(replay->ready, (struct heap_item){heir->next.arrival_ns, heir->next.worker, 0});
+}
+
 static void hold(struct replay *replay, struct group *group)
 {
     GPtrArray *waiting = group->waiting;
     struct meeting meeting = {group->scope, group->size,
                               (const struct attendance *const *)waiting->pdata, (int)waiting->len};
     replay->visitor->meet(&meeting, replay->data);
-    for (int i = 0; i < meeting.count; i++)
+    for (int i = 0; i < meeting.count; i++) {
+        leave_seat(replay, &replay->cursors[meeting.members[i]->worker]);
         advance(replay, meeting.members[i]->worker);
+    }
     g_ptr_array_set_size(waiting, 0);
 }
 
@@ -107,6 +150,8 @@ static void arrive(struct replay *replay, int index)
 {
     struct cursor *cursor = &replay->cursors[index];
     GPtrArray *waiting = cursor->group->waiting;
+    if (!take_seat(replay, cursor))
+        return;
     g_ptr_array_add(waiting, &cursor->next);
     if ((int)waiting->len == cursor->group->size)
         hold(replay, cursor->group);

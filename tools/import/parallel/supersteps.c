@@ -39,11 +39,12 @@ static struct arrears *arrears_of_rank(struct costing *costing, uint64_t rank)
     return arrears;
 }
 
-/* Null if it has no rank. */
-static struct arrears *arrears_of(struct costing *costing, int worker)
+/* A process stands in for a rank. */
+static struct arrears *arrears_of(struct costing *costing, int index)
 {
-    int64_t rank = profile_rank_of(costing->profile, worker_at(costing->workers, worker)->thread);
-    return rank == UNKNOWN ? NULL : arrears_of_rank(costing, (uint64_t)rank);
+    const struct worker *worker = worker_at(costing->workers, index);
+    int64_t rank = profile_rank_of(costing->profile, worker->thread);
+    return arrears_of_rank(costing, rank == UNKNOWN ? ~(uint64_t)worker->process : (uint64_t)rank);
 }
 
 static void credit_peers(struct costing *costing, const struct attendance *member)
@@ -85,10 +86,8 @@ static void pass_on(const struct attendance *serial, void *data)
     struct costing *costing = data;
     struct arrears *arrears = arrears_of(costing, serial->worker);
     credit_peers(costing, serial);
-    if (arrears) {
-        arrears->compute_ns += list_labours(costing, serial, arrears->labours);
-        add_traffic(arrears, serial);
-    }
+    arrears->compute_ns += list_labours(costing, serial, arrears->labours);
+    add_traffic(arrears, serial);
 }
 
 static int64_t arrival_of(const struct costing *costing, const struct attendance *member)
@@ -108,16 +107,13 @@ static struct effort effort_of(struct costing *costing, const struct attendance 
     struct arrears own = {.compute_ns = list_labours(costing, member, costing->labours)};
     struct arrears *arrears = arrears_of(costing, member->worker);
     add_traffic(&own, member);
-    if (arrears && level == LEVEL_RANKS) {
+    if (level == LEVEL_RANKS) {
         g_array_append_vals(costing->labours, arrears->labours->data, arrears->labours->len);
         own.compute_ns += arrears->compute_ns;
         own.communication_ns += arrears->communication_ns;
         own.bytes_in += arrears->bytes_in;
         own.bytes_out += arrears->bytes_out;
         *arrears = (struct arrears){.labours = g_array_set_size(arrears->labours, 0)};
-    } else if (arrears) {
-        add_traffic(arrears, member);
-        own.bytes_in = own.bytes_out = 0;
     }
     double duration_ns = (double)numbers[STEP_DURATION];
     effort.costs[COST_COMPUTE] = own.compute_ns;
@@ -139,15 +135,14 @@ static enum level level_of(const struct costing *costing, const struct meeting *
 }
 
 /* To its rank, a superstep of threads takes as long as the slowest of them. */
-static void pass_on_slowest(struct costing *costing, const struct superstep *step)
+static void pass_on_slowest(struct costing *costing, const struct superstep *step,
+                            const struct attendance *member)
 {
     const struct effort *slowest = &step->efforts[step->slowest];
     struct arrears *arrears = arrears_of(costing, slowest->worker);
-    if (arrears) {
-        arrears->compute_ns += slowest->costs[COST_COMPUTE];
-        g_array_append_vals(arrears->labours, step->labours + slowest->first_labour,
-                            slowest->labours);
-    }
+    arrears->compute_ns += slowest->costs[COST_COMPUTE];
+    arrears->communication_ns += (double)member->item.numbers[STEP_COMMUNICATION];
+    g_array_append_vals(arrears->labours, step->labours + slowest->first_labour, slowest->labours);
 }
 
 static void meet(const struct meeting *meeting, void *data)
@@ -178,7 +173,7 @@ static void meet(const struct meeting *meeting, void *data)
     costing->incomplete += meeting->count < meeting->size;
     sums_add(costing->sums, &step);
     if (step.level == LEVEL_THREADS)
-        pass_on_slowest(costing, &step);
+        pass_on_slowest(costing, &step, meeting->members[step.slowest]);
 }
 
 void supersteps_import(Profile *profile, const GArray *workers, const Clocks *clocks)

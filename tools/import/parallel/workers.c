@@ -114,6 +114,7 @@ void workers_add(GArray *workers, Profile *profile, const struct worker_source *
         return;
     struct worker worker = {.thread = source->thread,
                             .process = source->setting->process,
+                            .rank = (int)profile_thread(profile, source->thread)->rank,
                             .clock = source->setting->clock,
                             .offset_ns = source->setting->offset_ns,
                             .compute_part = compute_part(source),

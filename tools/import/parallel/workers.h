@@ -15,6 +15,7 @@ struct heir {
 struct worker {
     int thread;
     int process;
+    int rank;  /* the thread's own; or UNKNOWN */
     int clock; /* an index; the first recording's is zero */
     int64_t offset_ns;
     double compute_part; /* of what it recorded as compute time, the rest being hooks */
