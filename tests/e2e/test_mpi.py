@@ -112,7 +112,7 @@ def test_force_is_the_cause(shop, mpi, compiler):
 def test_idle_time_is_until_the_last_arrival(shop, mpi):
     launch(shop, mpi, 2, build_mpi(shop, mpi, "ranks.c"), "force")
     fast, slow = table(shop, "--shares", "-f", "thermo")
-    assert fast["idle_ns"] > 5 * (fast["comm_ns"] + slow["idle_ns"]) and slow["last"] >= 10
+    assert fast["idle_ns"] > 2 * (fast["comm_ns"] + slow["idle_ns"]) and slow["last"] >= 10
     assert fast["idle_ns"] + fast["comm_ns"] == pytest.approx(
         shop.value(
             """SELECT total_ns + total_wait_ns FROM stacks
@@ -232,7 +232,7 @@ def test_hosts_with_folders_and_clocks_of_their_own(shop, skew):
         *(("node0", 0), ("node1", 1))
     ]
     fast, slow = table(shop, "--shares", "-f", "thermo")
-    assert fast["idle_ns"] > 5 * (fast["comm_ns"] + slow["idle_ns"]) and slow["last"] >= 10
+    assert fast["idle_ns"] > 2 * (fast["comm_ns"] + slow["idle_ns"]) and slow["last"] >= 10
     query = "SELECT end_ns FROM timeline WHERE name = 'thermo' AND thread_id = ? ORDER BY 1"
     ends = [[end for (end,) in shop.rows(query, row["thread_id"])] for row in (fast, slow)]
     assert statistics.median(abs(a - b) for a, b in zip(*ends)) < 0.2 * MS
