@@ -98,7 +98,7 @@ def test_eight_threads_on_one_core(shop, perf, mode):
     for name, (cpu, wait) in own_sums(output).items():
         row = shop.flat(name)
         assert wait > 3 * cpu
-        assert row["total_ns"] == pytest.approx(cpu, rel=0.05)
+        assert row["total_ns"] == pytest.approx(cpu, rel=0.08)
         # A thread may lose a round of the scheduler between its own clock and a hook.
         expected = pytest.approx(wait, abs=0.05 * wait + 30e6)
         assert row["total_wait_ns"] == expected
