@@ -15,9 +15,11 @@ add_project_arguments(
     run_command(cc.cmd_array(), '-dumpmachine', check: true).stdout().split('-')[0]),
   language: 'c',
 )
+fs = import('fs')
 python = find_program('python3')
 public_include = include_directories('include')
 
+subdir('include')
 subdir('runtime')
 if get_option('tools')
   subdir('tools')

@@ -39,12 +39,12 @@ struct dwell_exchange {
 };
 
 /* A parallel region, for as long as the call that opened it lasts. */
-struct dwell_region {
-    struct dwell_exchange call; /* begun with DWELL_REGION_FLAGS */
+struct dwell_team {
+    struct dwell_exchange call; /* begun with DWELL_TEAM_FLAGS */
     uintptr_t body;
 };
 
-#define DWELL_REGION_FLAGS (DWELL_EXCHANGE_FRAMELESS | DWELL_EXCHANGE_STARTS_UP)
+#define DWELL_TEAM_FLAGS (DWELL_EXCHANGE_FRAMELESS | DWELL_EXCHANGE_STARTS_UP)
 
 /* One thread's part in a region. It must be a local variable of the function that calls the body.
  */
@@ -74,11 +74,11 @@ void dwell_exchange_move(struct dwell_exchange *call, enum dwell_way way, struct
 void dwell_exchange_watch_bindings(uintptr_t wrapper);
 
 /* `level` is the depth of the thread's innermost region, watched or not. */
-void dwell_region_enter(struct dwell_part *part, const struct dwell_region *region, uint32_t size,
-                        int level, uintptr_t end, uintptr_t return_address);
-void dwell_region_leave(struct dwell_part *part);
+void dwell_team_enter(struct dwell_part *part, const struct dwell_team *region, uint32_t size,
+                      int level, uintptr_t end, uintptr_t return_address);
+void dwell_team_leave(struct dwell_part *part);
 
 /* Makes the call one that waits for the thread's team, if the region at `level` is watched. */
-void dwell_region_meet(struct dwell_exchange *call, int level);
+void dwell_team_meet(struct dwell_exchange *call, int level);
 
 #endif

@@ -31,6 +31,9 @@
 /* How many calls and waits a process keeps for the timeline. */
 #define DWELL_TIMELINE_VARIABLE "DWELL_TIMELINE_CALLS"
 
+/* Counts from 0; set by `dwell run --repeat`. */
+#define DWELL_REPETITION_VARIABLE "DWELL_REPETITION"
+
 /* Open MPI passes on to other hosts only the variables that start with this. */
 #define DWELL_FORWARDED_PREFIX "OMPI_"
 
@@ -57,6 +60,8 @@ enum dwell_loss {
     DWELL_LOSS_INLINED_EXITS = 16, /* inlined calls ended unseen, in a function that went on */
     DWELL_LOSS_CHILD = 32,         /* a forked child could not start its own recording */
     DWELL_LOSS_UNWIND_TABLES = 64, /* callers were guessed, in code that has none */
+    DWELL_LOSS_REGIONS = 128,      /* a signal handler marked one in the middle of a hook */
+    DWELL_LOSS_COUNTERS = 256,     /* a thread could not open or read one */
 };
 
 /* What hooks cost in this process, in picoseconds for each call. */
@@ -81,7 +86,7 @@ struct dwell_header {
     uint32_t losses; /* enum dwell_loss */
     uint64_t used;   /* bytes of the file that hold the header and chunks */
     uint32_t pid;
-    uint32_t first_padding;
+    uint32_t repetition;
     uint64_t start_unix_ns;
     uint64_t start_ns; /* CLOCK_MONOTONIC, like every other instant */
     uint64_t exit_ns;  /* zero unless the process reached exit() or _exit() */
@@ -98,7 +103,8 @@ struct dwell_header {
     uint64_t stack_limit;       /* in bytes; zero if there is none */
     uint64_t clock_domain;      /* equal for processes whose CLOCK_MONOTONIC is one clock */
     char host[72];
-    char command[768]; /* arguments, each ended by NUL; cut short to fit */
+    char processor[56]; /* its model, as far as that is known */
+    char command[712];  /* arguments, each ended by NUL; cut short to fit */
 };
 
 enum dwell_chunk_kind {
@@ -114,6 +120,9 @@ enum dwell_chunk_kind {
     DWELL_CHUNK_CHILDREN,
     DWELL_CHUNK_TRAFFIC,
     DWELL_CHUNK_STEPS,
+    DWELL_CHUNK_REGION,
+    DWELL_CHUNK_PERF_EVENTS,
+    DWELL_CHUNK_COUNTS,
     DWELL_CHUNK_KINDS,
 };
 
@@ -196,6 +205,7 @@ struct dwell_frame {
     uint64_t return_address;
     union {
         uint64_t tail_target;                      /* private */
+        uint64_t opening;                          /* private */
         DWELL_REFERENCE(struct dwell_frame, link); /* a boundary's neighbour in another chunk */
     };
     uint64_t started_ns;
@@ -220,7 +230,10 @@ enum dwell_hook_kind {
     DWELL_HOOK_LEAF,
     DWELL_HOOK_TINY,
     DWELL_HOOK_EXCHANGE, /* the wrapper of a call into a parallel library */
-    DWELL_HOOK_REGION,   /* a thread's part in a parallel region; its function is the body */
+    DWELL_HOOK_TEAM,     /* a thread's part in a parallel region; its function is the body */
+    /* A region that the program has marked. It shares the frame, and has the site, of the function
+     * that it is in. Its function is its id, below bits that stand for that function. */
+    DWELL_HOOK_REGION,
     DWELL_HOOK_KINDS,
 };
 
@@ -410,6 +423,65 @@ struct dwell_traffic {
     DWELL_REFERENCE(struct dwell_traffic, next_pending); /* private */
 };
 
+enum { DWELL_LONGEST_REGION_NAME = 255, DWELL_MOST_OPEN_REGIONS = 256, DWELL_MOST_REGIONS = 10000 };
+
+/* What a thread has done in the regions of one name. It has a chunk to itself. */
+struct dwell_region_record {
+    struct dwell_entry entry;
+    uint64_t id; /* commit; a hash of the name, of DWELL_FUNCTION_ADDRESS_BITS */
+    uint64_t calls;
+    uint64_t total_ns; /* while any was open, up to the last time that none was */
+    uint64_t first_ns;
+    uint64_t last_ns; /* of its last end; or, while it is open, of its outermost begin */
+    double flops;
+    double bytes;
+    uint64_t stray_ends;   /* while it was not open */
+    uint64_t crossed_ends; /* while a region that began in it was, */
+    uint64_t crossed_id;   /* and the last such one */
+    uint32_t depth;        /* how many are open */
+    uint16_t module;       /* that named it first */
+    uint16_t has_work;
+    char name[]; /* ended by NUL */
+};
+
+enum { DWELL_MOST_PERF_EVENTS = 32 };
+
+enum dwell_perf_flag {
+    DWELL_PERF_NO_USER = 1,
+    DWELL_PERF_NO_KERNEL = 2,
+};
+
+/* One of the events, as perf_event_open takes them, whose weighted sum is a counter. One chunk
+ * lists all that the process was asked to count. */
+struct dwell_perf_event {
+    uint64_t weight; /* commit */
+    uint64_t type;
+    uint64_t config;
+    uint64_t config1;
+    uint64_t flags;  /* enum dwell_perf_flag */
+    uint64_t period; /* of its samples */
+    char counter[80];
+};
+
+/* What an event has counted, and for how long it should have and did. */
+struct dwell_reading {
+    uint64_t count;
+    uint64_t enabled_ns;
+    uint64_t running_ns;
+};
+
+/* An event's part in one of three things: in a region; in the pool of an edge; or, if there is an
+ * address, the part of that pool which its samples put there. */
+struct dwell_count {
+    struct dwell_entry entry;
+    DWELL_REFERENCE(struct dwell_edge, edge); /* commit; the root, for a region */
+    uint64_t region;                          /* an id; or zero */
+    uint64_t address;
+    struct dwell_reading reading;
+    uint32_t module;
+    uint32_t event; /* an index */
+};
+
 /* Where the id of a group of workers holds. */
 enum dwell_scope {
     DWELL_SCOPE_PROCESS,
@@ -466,5 +538,8 @@ _Static_assert(sizeof(struct dwell_event) == 32, "event layout");
 _Static_assert(sizeof(struct dwell_durations) == 64, "durations layout");
 _Static_assert(sizeof(struct dwell_child) == 192, "child layout");
 _Static_assert(sizeof(struct dwell_traffic) == 72, "traffic layout");
+_Static_assert(sizeof(struct dwell_region_record) == 112, "region layout");
+_Static_assert(sizeof(struct dwell_perf_event) == 128, "perf event layout");
+_Static_assert(sizeof(struct dwell_count) == 80, "count layout");
 
 #endif

@@ -135,7 +135,8 @@ static struct dwell_caller search_by_position(struct dwell_real_stack *stack,
             /* The search can be misled by an old copy of the address, so it comes second where
              * the place of the real one is known. */
             bool shares = shares_frame(frame, call);
-            if (is_above && !(shares && frame->edge->hook != DWELL_HOOK_CYG) &&
+            if (is_above &&
+                !(shares && dwell_frame_below_regions(frame)->edge->hook != DWELL_HOOK_CYG) &&
                 (dwell_real_stack_holds(stack, position - WORD, call->return_address) ||
                  returns_below(call, position)))
                 break;
@@ -202,5 +203,7 @@ dwell_ancestry_find_running(struct dwell_real_stack *stack, struct dwell_frame *
     dwell_arch_hush_valgrind(1);
     frame = skip_overwritten(stack, frame);
     dwell_arch_hush_valgrind(-1);
+    while (dwell_frame_is_spent(frame))
+        frame = dwell_frame_below(frame);
     return frame;
 }

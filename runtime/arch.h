@@ -11,6 +11,7 @@
  * DWELL_ARCH_PG_KEEPS_FRAME_POINTER
  * DWELL_ARCH_HOOK_SITE_SIZE    the bytes of a call with two arguments, and of a linkage-table stub
  * DWELL_ARCH_LARGEST_PAGE
+ * DWELL_ARCH_READ_PMC(index)   reads a hardware counter; not defined where only the kernel does
  * DWELL_ARCH_LONGEST_PROLOGUE  the bytes from the start of a function to the end of its -pg hook
  * DWELL_ARCH_RETURN_OVERHANG   how far into its caller's frame a function may save its return
  * address DWELL_ARCH_SIGNAL_RETURN     where a signal handler returns to, unless the kernel
@@ -68,6 +69,9 @@ DWELL_INLINE uintptr_t dwell_arch_plain_address(uintptr_t saved);
 
 /* Whether the counter runs at one rate whatever the processor's speed and sleep state. */
 bool dwell_arch_counter_is_steady(void);
+
+/* What the processor calls itself; empty if it does not say. Needs the lock. */
+const char *dwell_arch_model(void);
 
 /* Lets expanded hooks run before libc has set up thread-locals. */
 void dwell_arch_prepare_early_hooks(void);

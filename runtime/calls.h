@@ -23,6 +23,11 @@ struct dwell_frame *dwell_calls_running(struct dwell_thread *thread, struct dwel
 /* Opens a frame like one of another thread or process, whose call has been counted there. */
 void dwell_calls_inherit(struct dwell_pass *pass, const struct dwell_frame *frame);
 
+/* The edge from the context of `from` for a call that no hook has announced, and that has its
+ * identity. Null without memory. */
+struct dwell_edge *dwell_calls_edge(struct dwell_pass *pass, struct dwell_edge *from,
+                                    const struct dwell_call *call, uint8_t flags);
+
 /* Counts a call that no hook has announced, and opens its frame above `caller`. It is a call from
  * the context of `from`. Null without memory. */
 struct dwell_frame *dwell_calls_open(struct dwell_pass *pass, const struct dwell_frame *caller,

@@ -158,6 +158,11 @@ DWELL_INLINE void enter_by_search(struct dwell_pass *pass, struct dwell_call *ca
 {
     bool is_lasting = identify(call);
     struct dwell_caller caller = dwell_guess_caller(call);
+    if (dwell_frame_is_spent(caller.frame) && !pass->outer_hook) {
+        dwell_frames_pop_above(pass, caller.frame, DWELL_EDGE_LATE_EXIT);
+        DWELL_WITH_COPY_OF(pass, (dwell_regions_align(&copy), true));
+        caller = dwell_guess_caller(call);
+    }
     struct dwell_edge *edge = find_edge(&caller, call);
     if (dwell_unlikely(!edge || is_doubtful(&caller, call) ||
                        (dwell_frame_is_root(caller.frame) && caller.frame != dwell_self.top))) {
@@ -220,22 +225,30 @@ void dwell_calls_inherit(struct dwell_pass *pass, const struct dwell_frame *fram
         dwell_frames_push(pass, edge, &call);
 }
 
-DWELL_HOOK_CODE struct dwell_frame *dwell_calls_open(struct dwell_pass *pass,
-                                                     const struct dwell_frame *caller,
-                                                     struct dwell_edge *from,
-                                                     struct dwell_call *call)
+DWELL_HOOK_CODE struct dwell_edge *dwell_calls_edge(struct dwell_pass *pass,
+                                                    struct dwell_edge *from,
+                                                    const struct dwell_call *call, uint8_t flags)
 {
-    struct dwell_caller stand_in = {.frame = &(struct dwell_frame){.edge = from},
-                                    .by_signal = true};
-    identify(call);
+    struct dwell_caller stand_in = {
+        .frame = &(struct dwell_frame){.edge = from}, .edge_flags = flags, .by_signal = true};
     struct dwell_edge *edge = find_edge(&stand_in, call);
     if (dwell_unlikely(!edge)) {
         dwell_pass_begin_overhead(pass);
         edge = obtain_edge(pass->thread, &stand_in, call);
         dwell_pass_end_overhead(pass);
-        if (!edge)
-            return NULL;
     }
+    return edge;
+}
+
+DWELL_HOOK_CODE struct dwell_frame *dwell_calls_open(struct dwell_pass *pass,
+                                                     const struct dwell_frame *caller,
+                                                     struct dwell_edge *from,
+                                                     struct dwell_call *call)
+{
+    identify(call);
+    struct dwell_edge *edge = dwell_calls_edge(pass, from, call, 0);
+    if (!edge)
+        return NULL;
     dwell_arch_increment(&edge->calls);
     dwell_frames_pop_above(pass, caller, DWELL_EDGE_LATE_EXIT);
     dwell_frames_push(pass, edge, call);

@@ -13,6 +13,7 @@ DWELL_INLINE void leave(struct dwell_pass *pass, struct dwell_frame *frame, uint
         dwell_frames_clear_above(pass, frame);
         if (!tail_target) {
             dwell_frames_pop(pass, 0);
+            dwell_step_keep_regions(pass);
         } else {
             dwell_frame_mark_leaving(frame, tail_target);
             /* If the target has no hooks, the poll after the call is what ends the timing. */
@@ -30,6 +31,7 @@ DWELL_INLINE struct dwell_frame *frame_at(const struct dwell_thread *thread, uin
            (dwell_frame_position(frame) > position &&
             dwell_real_stack_is_alternate(&thread->real_stack, dwell_frame_position(frame))))
         frame = dwell_frame_below(frame);
+    frame = dwell_frame_below_regions(frame);
     return dwell_frame_position(frame) == position ? frame : NULL;
 }
 
@@ -124,6 +126,7 @@ DWELL_HOOK_CODE void dwell_calls_poll(uintptr_t position, uintptr_t return_addre
         dwell_pass_settle_on(&pass, just_ended ? top : live, thread->ledger.long_interval_ns);
     thread->record->awaited = DWELL_WAIT_NONE;
     dwell_frames_pop_above(&pass, live, just_ended ? 0 : DWELL_EDGE_LATE_EXIT);
+    dwell_step_keep_regions(&pass);
     dwell_step_end(&pass);
 }
 
@@ -139,7 +142,7 @@ DWELL_HOOK_CODE struct dwell_frame *dwell_calls_running(struct dwell_thread *thr
     /* One that is just there has either jumped here or returned. */
     bool has_returned = dwell_frame_position(frame) == spot.position && spot.code &&
                         frame->return_address != spot.code;
-    return has_returned ? dwell_frame_below(frame) : frame;
+    return has_returned ? dwell_frame_below(dwell_frame_below_regions(frame)) : frame;
 }
 
 void dwell_calls_abandon_above(struct dwell_thread *thread, const struct dwell_frame *frame)

@@ -15,13 +15,6 @@
 #include "system.h"
 #include "warning.h"
 
-/* The widest that every processor has. */
-#ifdef SYS_fcntl64
-#define SYS_WIDE_FCNTL SYS_fcntl64
-#else
-#define SYS_WIDE_FCNTL SYS_fcntl
-#endif
-
 static char path_buffer[PATH_MAX];
 static uint64_t file_size;
 static struct dwell_file_status identity;

@@ -6,6 +6,7 @@
 #include "children.h"
 #include "output.h"
 #include "pass.h"
+#include "regions/regions.h"
 #include "system.h"
 
 /* The shadow stack is in the shared file, where the parent goes on changing it. So the child gets
@@ -38,6 +39,8 @@ void dwell_fork_start_child(bool keeps_stack)
         return;
     dwell_pass_begin_overhead(&pass);
     dwell_snapshot_resume(&parent->at_fork, &pass);
+    if (parent->regions)
+        dwell_regions_inherit(&pass, parent->regions);
     dwell_pass_end_overhead(&pass);
     dwell_pass_end(&pass);
 }

@@ -5,6 +5,7 @@
 
 #include "output.h"
 #include "pass.h"
+#include "regions/regions.h"
 
 /* A call that ends inside a signal handler, while the ledger is held below, is not kept. */
 DWELL_INLINE void dwell_frames_keep_call(const struct dwell_pass *pass, struct dwell_edge *edge,
@@ -27,12 +28,17 @@ DWELL_INLINE void dwell_frames_pop(struct dwell_pass *pass, uint8_t late_flag)
 {
     struct dwell_frame *top = dwell_self.top;
     uint64_t position = top->position;
+    bool is_region =
+        (position & (DWELL_FRAME_TIMED | DWELL_FRAME_LEAVING)) && dwell_frame_is_region(top);
+    if (dwell_unlikely(is_region) && top->opening)
+        dwell_regions_lose_frame(pass->thread, top);
     if (position & DWELL_FRAME_TIMED) {
         dwell_pass_settle(pass);
-        struct dwell_thread_record *record = pass->thread->record;
-        dwell_frames_keep_call(pass, top->edge, top->started_ns, top->earlier_ns);
-        top->edge->flags |= late_flag;
-        record->owner = top->outer_owner;
+        if (dwell_likely(!is_region)) {
+            dwell_frames_keep_call(pass, top->edge, top->started_ns, top->earlier_ns);
+            top->edge->flags |= late_flag;
+        }
+        pass->thread->record->owner = top->outer_owner;
     }
     if (dwell_unlikely(position == DWELL_FRAME_BOUNDARY))
         dwell_self.top = top->link;

@@ -3,6 +3,7 @@
 
 #include <sys/resource.h>
 
+#include "counters/counters.h"
 #include "output.h"
 #include "parallel/worker.h"
 #include "samples.h"
@@ -140,6 +141,8 @@ uint64_t dwell_ledger_check(struct dwell_thread *thread, struct dwell_frame *fra
     record->owner->pool_ns += excess(reading.interval_ns, reading.wait_ns);
     if (thread->worker)
         dwell_worker_charge(thread, excess(reading.interval_ns, reading.wait_ns));
+    if (thread->counters)
+        dwell_counters_charge(thread);
     relax(ledger);
     dwell_output_keep_up(record->stamp_ns);
     enum dwell_wait_kind kind =

@@ -13,7 +13,9 @@ runtime_sources = files(
   'sampler.c', 'samples.c', 'settings.c', 'signal_stack.c', 'slots.c', 'snapshot.c', 'stack.c',
   'system.c', 'table.c', 'text.c', 'thread.c', 'timeline.c', 'trace.c', 'tree.c', 'unloading.c',
   'unwind.c', 'warning.c',
-  'parallel/bindings.c', 'parallel/exchange.c', 'parallel/regions.c', 'parallel/stream.c',
+  'counters/counters.c', 'counters/meter.c',
+  'regions/api.c', 'regions/records.c', 'regions/regions.c',
+  'parallel/bindings.c', 'parallel/exchange.c', 'parallel/teams.c', 'parallel/stream.c',
   'parallel/traffic.c', 'parallel/worker.c',
 )
 wrapper_sources = files('watch/forks.c', 'watch/privileges.c', 'watch/processes.c',
@@ -94,8 +96,6 @@ custom_target(
   install_dir: get_option('libdir'),
 )
 
-install_headers('../include/dwell.h')
-
 # C has no unwind tables by default there.
 program_args = cpu == 'riscv64' ? ['-fasynchronous-unwind-tables'] : []
 
@@ -104,6 +104,7 @@ pkgconfig = import('pkgconfig')
 pkgconfig.generate(
   name: 'dwell',
   description: 'Runtime of the dwell call profiler',
+  subdirs: ['.', 'dwell'],
   extra_cflags: program_args,
   libraries: [
     '-L${libdir}', '-Wl,-rpath,${libdir}', '-Wl,--eh-frame-hdr',
@@ -116,6 +117,7 @@ pkgconfig.generate(
 pkgconfig.generate(
   name: 'dwell-static',
   description: 'Runtime of the dwell call profiler, for static programs',
+  subdirs: ['.', 'dwell'],
   extra_cflags: program_args,
   libraries: ['-Wl,--eh-frame-hdr,--push-state,--whole-archive,${libdir}/libdwell.a,--pop-state', '-pthread', '-ldl'],
 )

@@ -52,7 +52,7 @@ static void list_ancestors(struct dwell_header *header, const struct dwell_heade
         header->ancestors[i] = i ? parent->ancestors[i - 1] : parent->pid;
 }
 
-static void describe_process(struct dwell_header *header, const char *host)
+static void describe_process(struct dwell_header *header, const struct utsname *system)
 {
     header->version = DWELL_RECORDING_VERSION;
     header->used = sizeof *header;
@@ -63,7 +63,10 @@ static void describe_process(struct dwell_header *header, const char *host)
     header->clock_domain = dwell_job_clock_domain();
     header->timeline_cap = dwell_settings.timeline_calls;
     struct dwell_text text = dwell_text_in(header->host, sizeof header->host);
-    dwell_text_add(&text, host);
+    dwell_text_add(&text, system->nodename);
+    text = dwell_text_in(header->processor, sizeof header->processor);
+    dwell_text_add(&text, *dwell_arch_model() ? dwell_arch_model() : system->machine);
+    header->repetition = (uint32_t)dwell_settings.repetition;
     dwell_system_read_file("/proc/self/cmdline", header->command, sizeof header->command);
 }
 
@@ -78,7 +81,7 @@ bool dwell_output_open(void)
             __atomic_fetch_or(&parent->losses, DWELL_LOSS_CHILD, __ATOMIC_RELAXED);
         return false;
     }
-    describe_process(dwell_header, system.nodename);
+    describe_process(dwell_header, &system);
     list_ancestors(dwell_header, parent);
     return true;
 }

@@ -3,6 +3,7 @@
 #ifndef DWELL_PASS_H
 #define DWELL_PASS_H
 
+#include "counters/counters.h"
 #include "parallel/worker.h"
 #include "timing.h"
 
@@ -27,6 +28,8 @@ DWELL_INLINE void dwell_pass_settle_on(struct dwell_pass *pass, struct dwell_fra
                                                    long_interval_ns))) {
         if (dwell_unlikely(thread->worker))
             dwell_worker_charge(thread, *pool - before);
+        if (dwell_unlikely(thread->counters))
+            dwell_counters_charge(thread);
         return;
     }
     dwell_sampler_watch(thread);
@@ -47,8 +50,11 @@ DWELL_INLINE void dwell_pass_settle(struct dwell_pass *pass)
 
 DWELL_INLINE void dwell_pass_end(const struct dwell_pass *pass)
 {
-    if (pass->ledger == DWELL_HOLDING)
-        dwell_ledger_close(&pass->thread->ledger);
+    if (pass->ledger != DWELL_HOLDING)
+        return;
+    if (dwell_unlikely(pass->thread->counters))
+        dwell_counters_skip(pass->thread);
+    dwell_ledger_close(&pass->thread->ledger);
 }
 
 /* The time between these two is dwell's own. */

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "calibrate.h"
+#include "counters/counters.h"
 #include "early.h"
 #include "fork.h"
 #include "modules.h"
@@ -44,6 +45,7 @@ void dwell_process_start(void)
     }
     dwell_output_note((*dwell_settings.trace ? DWELL_HEADER_TRACED : 0) |
                       (dwell_is_paused() ? DWELL_HEADER_PAUSED | DWELL_HEADER_IN_PAUSE : 0));
+    dwell_counters_reset();
     dwell_sampler_install();
     dwell_clock_end_calibration(dwell_header);
     dwell_process.state = DWELL_RECORDING;

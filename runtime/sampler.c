@@ -8,6 +8,7 @@
 
 #include <signal.h>
 
+#include "counters/counters.h"
 #include "lock.h"
 #include "modules.h"
 #include "output.h"
@@ -120,6 +121,8 @@ static void take_sample(struct dwell_thread *thread, struct dwell_spot spot)
     dwell_ledger_check(thread, frame, address);
     dwell_samples_add(thread, frame, address_to_record(address, frame->edge->hook),
                       weigh(&thread->sampler, ledger->cpu_ns));
+    if (thread->counters)
+        dwell_counters_skip(thread);
     dwell_ledger_end_overhead(thread);
 }
 

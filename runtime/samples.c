@@ -9,7 +9,7 @@ static struct dwell_sample *record_for(struct dwell_thread *thread, struct dwell
                                        struct dwell_edge *base, uintptr_t address,
                                        enum dwell_wait_kind kind)
 {
-    if (!thread->samples.buckets && !dwell_table_init(&thread->samples))
+    if (!dwell_table_ensure(&thread->samples))
         return NULL;
     struct dwell_edge *owner = thread->record->owner;
     uint64_t lock = kind == DWELL_WAIT_LOCK ? thread->record->awaited_lock : 0;

@@ -4,6 +4,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "dwell_perf.h"
 #include "system.h"
 #include "text.h"
 
@@ -62,6 +63,30 @@ static void set_trace(const char *value)
         dwell_text_add(&patterns, value);
 }
 
+static void set_repetition(const char *value)
+{
+    set_number(&dwell_settings.repetition, value);
+}
+
+static void set_events(const char *value)
+{
+    size_t count = 0;
+    for (; *value && count < DWELL_MOST_PERF_EVENTS; count++) {
+        struct dwell_perf_event *event = &dwell_settings.events[count];
+        uint64_t *numbers[] = DWELL_PERF_NUMBERS(event);
+        for (size_t i = 0; i < dwell_count_of(numbers); i++) {
+            *numbers[i] = dwell_text_take_number(&value, 16);
+            if (*value++ != ':')
+                return;
+        }
+        for (size_t i = 0; *value && *value != ','; value++)
+            if (i + 1 < sizeof event->counter)
+                event->counter[i++] = *value;
+        value += *value == ',';
+    }
+    dwell_settings.event_count = count;
+}
+
 static const struct variable {
     const char *forwarded_assignment;
     const char *fallback;
@@ -72,6 +97,8 @@ static const struct variable {
     {DWELL_FORWARDED_PREFIX "DWELL_MAX_CONTEXTS=", "1000000", set_max_contexts},
     {DWELL_FORWARDED_PREFIX DWELL_TIMELINE_VARIABLE "=", "50000", set_timeline_calls},
     {DWELL_FORWARDED_PREFIX DWELL_TRACE_VARIABLE "=", "", set_trace},
+    {DWELL_FORWARDED_PREFIX DWELL_REPETITION_VARIABLE "=", "", set_repetition},
+    {DWELL_FORWARDED_PREFIX DWELL_PERF_VARIABLE "=", "", set_events},
 };
 
 const char *dwell_settings_find(const char *assignment)

@@ -8,16 +8,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "dwell_recording.h"
 #include "job.h"
 
 struct dwell_settings {
     char folder[PATH_MAX]; /* absolute; empty if that does not fit */
     char run[NAME_MAX];    /* empty unless a launcher has named the run */
     struct dwell_job job;
+    uint64_t repetition;
     uint64_t max_contexts;
     uint64_t timeline_calls;
     char trace[PATH_MAX]; /* empty, "1", or patterns */
-    bool privileged;      /* set-user-ID or the like: the environment was ignored */
+    struct dwell_perf_event events[DWELL_MOST_PERF_EVENTS];
+    size_t event_count;
+    bool privileged; /* set-user-ID or the like: the environment was ignored */
     size_t page_size;
     uintptr_t program_headers;
 };

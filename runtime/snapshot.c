@@ -46,7 +46,7 @@ static void keep_piece(const struct dwell_pass *pass, const struct dwell_frame *
 {
     struct dwell_thread *thread = pass->thread;
     uint64_t end_ns = thread->record->stamp_ns;
-    if (pass->ledger != DWELL_HOLDING)
+    if (pass->ledger != DWELL_HOLDING || dwell_frame_is_region(frame))
         return;
     if (frame->edge->flags & DWELL_EDGE_TRACED)
         dwell_trace_add(&thread->trace, thread->record, frame->edge, frame->started_ns, end_ns);
@@ -59,10 +59,10 @@ static void keep_piece(const struct dwell_pass *pass, const struct dwell_frame *
 void dwell_snapshot_suspend(struct dwell_pass *pass)
 {
     for (struct dwell_frame *top; !dwell_frame_is_root(top = dwell_self.top);) {
-        if (top->position & DWELL_FRAME_TIMED) {
+        if (top->position & DWELL_FRAME_TIMED)
             keep_piece(pass, top);
+        if (top->position != DWELL_FRAME_BOUNDARY)
             top->position = 0;
-        }
         dwell_frames_pop(pass, 0);
     }
     pass->thread->record->owner = pass->thread->record->root;
@@ -73,7 +73,7 @@ void dwell_snapshot_resume(const struct dwell_snapshot *snapshot, struct dwell_p
     struct dwell_thread_record *record = pass->thread->record;
     for (const struct dwell_frame *copy = snapshot->places + 1; copy <= snapshot->top; copy++) {
         if (snapshot->thread != pass->thread) {
-            if (dwell_frame_position(copy))
+            if (dwell_frame_position(copy) && !dwell_frame_is_region(copy))
                 dwell_calls_inherit(pass, copy);
             continue;
         }

@@ -82,6 +82,25 @@ DWELL_INLINE struct dwell_frame *dwell_frame_host(struct dwell_frame *frame)
     return frame;
 }
 
+DWELL_INLINE bool dwell_frame_is_region(const struct dwell_frame *frame)
+{
+    return frame->edge->hook == DWELL_HOOK_REGION;
+}
+
+/* Whether it is that of a region which a function above it has ended. */
+DWELL_INLINE bool dwell_frame_is_spent(const struct dwell_frame *frame)
+{
+    return dwell_unlikely(dwell_frame_is_region(frame)) && !frame->opening;
+}
+
+/* The nearest frame at or below `frame` that is no region's. */
+DWELL_INLINE struct dwell_frame *dwell_frame_below_regions(struct dwell_frame *frame)
+{
+    while (dwell_unlikely(dwell_frame_is_region(frame)))
+        frame = dwell_frame_below(frame);
+    return frame;
+}
+
 /* Whether the frame pointer of a call's caller leads to this frame, and not to one without hooks
  * that has taken its place. */
 DWELL_INLINE bool dwell_frame_is_named(const struct dwell_frame *frame, uintptr_t caller_position)

@@ -63,12 +63,19 @@ DWELL_INLINE bool dwell_step_follow(struct dwell_pass *pass, uintptr_t position,
                               dwell_fibers_follow(&copy, (struct dwell_spot){position, code}));
 }
 
+/* Regions outlast the function that began them. */
+DWELL_INLINE void dwell_step_keep_regions(struct dwell_pass *pass)
+{
+    if (dwell_unlikely(pass->thread->regions) && pass->thread->regions->has_orphans)
+        DWELL_WITH_COPY_OF(pass, (dwell_regions_align(&copy), true));
+}
+
 /* Nothing on the real stack shows that an inlined call is over, so the calls that its host has made
  * since then were put under it. */
 DWELL_INLINE void dwell_step_check_inlined_above(const struct dwell_frame *frame)
 {
     if (dwell_unlikely(frame != dwell_self.top) && dwell_frame_position(frame + 1) &&
-        (frame[1].edge->flags & DWELL_EDGE_SHARES_FRAME))
+        (frame[1].edge->flags & DWELL_EDGE_SHARES_FRAME) && !dwell_frame_is_region(frame + 1))
         dwell_output_note_loss(DWELL_LOSS_INLINED_EXITS);
 }
 

@@ -27,13 +27,23 @@ void dwell_signals_change(uint64_t mask, uint64_t *previous)
     dwell_syscall(SYS_rt_sigprocmask, SIG_SETMASK, &mask, previous, sizeof mask);
 }
 
-long dwell_system_try_map(size_t size, int flags, long file, uint64_t offset)
+static long map(size_t size, int access, int flags, long file, uint64_t offset)
 {
 #ifdef SYS_mmap2
-    return dwell_syscall(SYS_mmap2, NULL, size, PROT_READ | PROT_WRITE, flags, file, offset / 4096);
+    return dwell_syscall(SYS_mmap2, NULL, size, access, flags, file, offset / 4096);
 #else
-    return dwell_syscall(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE, flags, file, offset);
+    return dwell_syscall(SYS_mmap, NULL, size, access, flags, file, offset);
 #endif
+}
+
+long dwell_system_try_map(size_t size, int flags, long file, uint64_t offset)
+{
+    return map(size, PROT_READ | PROT_WRITE, flags, file, offset);
+}
+
+long dwell_system_map_to_read(size_t size, long file)
+{
+    return map(size, PROT_READ, MAP_SHARED, file, 0);
 }
 
 void *dwell_system_map(size_t size, int flags, long file, uint64_t offset)

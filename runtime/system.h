@@ -14,6 +14,13 @@
 #define DWELL_SYSCALL_PADDED(number, a, b, c, d, e, f, ...) \
     dwell_arch_syscall(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 
+/* The widest that every processor has. */
+#ifdef SYS_fcntl64
+#define SYS_WIDE_FCNTL SYS_fcntl64
+#else
+#define SYS_WIDE_FCNTL SYS_fcntl
+#endif
+
 /* The kernel's, which may be narrower than libc's. */
 struct dwell_timespec {
     unsigned long seconds;
@@ -46,6 +53,9 @@ DWELL_INLINE void dwell_signals_restore(uint64_t mask)
 /* Map readable and writable memory. The second is null on failure. */
 long dwell_system_try_map(size_t size, int flags, long file, uint64_t offset);
 void *dwell_system_map(size_t size, int flags, long file, uint64_t offset);
+
+/* Maps the start of a file, shared, and only to be read. */
+long dwell_system_map_to_read(size_t size, long file);
 
 /* These take any address. */
 bool dwell_system_is_readable(uintptr_t address);

@@ -22,6 +22,12 @@ struct dwell_table {
 extern struct dwell_entry dwell_table_end __attribute__((visibility("hidden")));
 
 bool dwell_table_init(struct dwell_table *table);
+/* The same, unless that has been done. */
+DWELL_INLINE bool dwell_table_ensure(struct dwell_table *table)
+{
+    return table->buckets || dwell_table_init(table);
+}
+
 void dwell_table_insert(struct dwell_table *table, struct dwell_entry *entry);
 
 DWELL_INLINE struct dwell_entry **dwell_table_bucket(const struct dwell_table *table, uint64_t key)

@@ -7,6 +7,7 @@
 #include <sys/prctl.h>
 
 #include "calls.h"
+#include "counters/counters.h"
 #include "early.h"
 #include "lock.h"
 #include "memory.h"
@@ -107,6 +108,7 @@ static void on_thread_end(void *value)
     dwell_sampler_stop(thread);
     give_up_slots(thread);
     dwell_thread_finish(thread);
+    dwell_counters_stop(thread);
 }
 
 void dwell_thread_watch_ends(void)
@@ -125,6 +127,7 @@ static void attach_and_sample(void)
     if (!dwell_self.is_newborn)
         read_name(thread->record);
     dwell_sampler_start(thread);
+    dwell_counters_start(thread);
     dwell_ledger_end_overhead(thread);
 }
 

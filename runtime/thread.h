@@ -26,9 +26,11 @@ struct dwell_thread {
     struct dwell_timeline timeline;
     struct dwell_trace trace;
     struct dwell_lingering lingering;
-    struct dwell_table samples;     /* and durations, work and traffic */
-    struct dwell_worker *worker;    /* null until it calls a parallel library */
-    struct dwell_exchange own_wait; /* since dwell_superstep_wait */
+    struct dwell_table samples;      /* and all other records that are found by key */
+    struct dwell_worker *worker;     /* null until it calls a parallel library */
+    struct dwell_counters *counters; /* null unless it has some */
+    struct dwell_regions *regions;   /* null until it names one */
+    struct dwell_exchange own_wait;  /* since dwell_superstep_wait */
     struct dwell_chunk *child_chunk;
     struct dwell_chunk *sample_chunk;
     struct dwell_chunk *edge_chunk;

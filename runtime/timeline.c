@@ -179,7 +179,7 @@ static struct dwell_durations *add_bucket(struct dwell_thread *thread, struct dw
                                           uint64_t key, uint64_t ns)
 {
     struct dwell_durations *bucket = NULL;
-    if (thread->samples.buckets || dwell_table_init(&thread->samples))
+    if (dwell_table_ensure(&thread->samples))
         bucket = dwell_output_record(&thread->timeline.durations_chunk, DWELL_CHUNK_DURATIONS,
                                      thread->record, sizeof *bucket);
     if (bucket) {
@@ -198,7 +198,7 @@ void dwell_timeline_add_call(struct dwell_thread *thread, struct dwell_edge *edg
     uint64_t ns = earlier_ns + (end_ns > start_ns ? end_ns - start_ns : 0);
     /* A region's wrapper and its body's own hooks may name one address. */
     uint64_t key = dwell_table_mix(dwell_table_mix(edge->function) + 2 * dwell_duration_bucket(ns) +
-                                   (edge->hook == DWELL_HOOK_REGION));
+                                   (edge->hook == DWELL_HOOK_TEAM));
     struct dwell_durations *bucket =
         thread->samples.buckets ? (struct dwell_durations *)dwell_table_first(&thread->samples, key)
                                 : NULL;

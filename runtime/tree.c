@@ -41,8 +41,10 @@ struct dwell_edge *dwell_tree_create_edge(struct dwell_thread *thread,
     edge->site = call->site;
     edge->hook = (uint8_t)call->hook;
     if (call->hook != DWELL_HOOK_NONE && !(thread->record->flags & DWELL_THREAD_CALIBRATION)) {
-        edge->module = dwell_modules_identify_hooked(call->function);
-        edge->site_module = dwell_modules_identify_hooked(call->site);
+        if (call->hook != DWELL_HOOK_REGION)
+            edge->module = dwell_modules_identify_hooked(call->function);
+        if (call->site)
+            edge->site_module = dwell_modules_identify_hooked(call->site);
     }
     edge->slots = dwell_no_slots;
     edge->parent = parent;

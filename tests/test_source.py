@@ -45,6 +45,7 @@ MAY_INCLUDE = {
         ),
     ],
 }
+IN_RUNTIME = {"", "..", "counters", "parallel", "regions"}
 ONLY_IN = {
     r"#include <(sqlite3\.h)": "store",
     r"#include <(elfutils/|gelf\.h|libelf\.h|dwarf\.h|libiberty/|dis-asm\.h)": "import/symbols",
@@ -82,7 +83,8 @@ def test_clang_format():
 def test_clang_tidy(tmp_path):
     def check(path):
         flags = ["-I/usr/share/duktape", "-Iinclude", *["-std=c++20"] * (path.stem == "coroutines")]
-        flags += MPI_FLAGS + ["-fopenmp"] * (path.stem in ("regions", "exchanges"))
+        flags += ["-Iinclude/dwell", "-Iruntime"]
+        flags += MPI_FLAGS + ["-fopenmp"] * (path.stem in ("teams", "exchanges"))
         is_built = not any(folder in path.parents for folder in unbuilt)
         arguments = ["-p", tmp_path, path] if is_built else [path, "--", *flags]
         return complaints("clang-tidy", "--quiet", *arguments)
@@ -120,7 +122,7 @@ def test_includes_run_one_way(top):
         if ROOT / top not in path.parents:
             continue
         folder, text = str(path.parent.relative_to(ROOT / top)), path.read_text()
-        allowed = {"", folder, "base", *MAY_INCLUDE[folder]} if top == "tools" else {"", "parallel"}
+        allowed = {"", folder, "base", *MAY_INCLUDE[folder]} if top == "tools" else IN_RUNTIME
         headers = re.findall(r'#include "(.*)"', text)
         faults += [(path, name) for name in headers if os.path.dirname(name) not in allowed]
         faults += [

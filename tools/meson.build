@@ -29,23 +29,32 @@ opcodes = [cc.find_library('opcodes', static: true), cc.find_library('bfd', stat
   dependency('libzstd', required: false), cc.find_library('iberty')]
 json = dependency('json-c')
 
+# They measure the machine, whatever the build type.
+kernels = declare_dependency(link_with: static_library('kernels', 'toolchain/kernels.c',
+  dependencies: common,
+  c_args: '-ffp-contract=fast',
+  override_options: ['optimization=2', 'b_sanitize=none', 'b_coverage=false'],
+))
+
 # Each folder is a library, which names the folders and outside libraries that it may use.
 folders = [
   ['base', [], [json],
-    ['components.c', 'document.c', 'forest.c', 'groups.c', 'hash.c', 'heap.c', 'table.c', 'text.c', 'units.c']],
+    ['components.c', 'counters.c', 'document.c', 'forest.c', 'groups.c', 'hash.c', 'heap.c', 'table.c', 'text.c', 'units.c']],
   ['store', ['base'], [dependency('sqlite3', version: '>= 3.36')],
     ['classic.c', 'connection.c', 'events.c', 'gmon.c', 'pages.c', 'profile.c', 'query.c', 'read.c',
      'schema.c', 'tables.c', 'write.c'], 'schema.sql'],
   ['analysis', ['store'], [],
-    ['annotation.c', 'balance.c', 'change.c', 'disparity.c', 'imbalance.c', 'pairs.c',
+    ['annotation.c', 'balance.c', 'change.c', 'diff.c', 'disparity.c',
+    'matching.c', 'noise.c', 'roofline.c', 'scaling.c', 'imbalance.c', 'pairs.c',
      'estimate.c', 'filter.c', 'flow.c', 'graph.c', 'inlined.c',
      'instructions.c', 'labels.c', 'latency.c', 'lines.c', 'ranking.c', 'selection.c', 'symspec.c',
      'tasks.c', 'to_classic.c', 'totals.c', 'tree.c', 'waits.c']],
   ['report', ['analysis'], [],
-    ['annotate.c', 'assembly.c', 'figures.c', 'flat.c', 'graph.c', 'latency.c', 'lines.c',
+    ['annotate.c', 'assembly.c', 'diff.c', 'regions.c', 'scaling.c',
+    'figures.c', 'flat.c', 'graph.c', 'latency.c', 'lines.c',
      'imbalance.c', 'overview.c', 'workers.c', 'tasks.c', 'timeline.c', 'tree.c', 'waits.c']],
   ['report/gprof', ['analysis'], [], ['counts.c', 'flat.c', 'graph.c', 'names.c']],
-  ['export', ['analysis'], [], ['gmon.c']],
+  ['export', ['analysis'], [], ['gmon.c', 'roofline.c', 'svg.c'], 'svg.css'],
   ['screen', ['base'], [dependency('ncursesw')], ['screen.c']],
   ['import/capture', ['base'], [],
     ['byte_order.c', 'chunks.c', 'launch_record.c', 'recording.c', 'runs.c', 'steps.c',
@@ -53,14 +62,16 @@ folders = [
   ['import/coverage', ['base'], [json], ['coverage.c', 'gcov.c', 'listings.c']],
   ['import/symbols', ['base'], [dependency('libdw'), dependency('libelf'), opcodes],
     ['binary.c', 'demangle.c', 'disassemble.c', 'indirect.c', 'inspect.c', 'landmarks.c', 'layout.c',
-     'line_table.c', 'names.c', 'ranges.c', 'scopes.c', 'sections.c', 'skid.c', 'units.c']],
+     'line_table.c', 'names.c', 'producer.c', 'ranges.c', 'scopes.c', 'sections.c', 'skid.c', 'units.c']],
   ['import', ['import/capture', 'import/coverage', 'import/symbols', 'store'], [],
-    ['apportion.c', 'attribute.c', 'catalog.c', 'code.c', 'contexts.c', 'gmon_classic.c',
+    ['apportion.c', 'attribute.c', 'catalog.c', 'code.c', 'contexts.c', 'counts.c', 'runners.c', 'regions.c',
+    'repetitions.c', 'gmon_classic.c',
      'gmon_profile.c', 'gmon_program.c', 'import.c', 'locate.c', 'processes.c', 'remarks.c',
      'source_files.c', 'thread.c', 'timeline.c', 'parallel/clocks.c', 'parallel/meetings.c',
      'parallel/ranks.c', 'parallel/sums.c', 'parallel/supersteps.c', 'parallel/workers.c']],
   ['toolchain/expand', [], [], ['callees.c', 'expand.c', 'listing.c'], 'hooks_x86_64.s'],
-  ['toolchain', [], [], ['compiler.c', 'installation.c', 'invocation.c', 'launch.c', 'mpi.c']],
+  ['toolchain', ['base'], [cc.find_library('pfm'), dependency('threads'), kernels], ['compiler.c', 'events.c',
+    'installation.c', 'invocation.c', 'launch.c', 'machine.c', 'mpi.c']],
 ]
 parts = {}
 foreach folder : folders
@@ -78,7 +89,8 @@ endforeach
 
 dwell = executable('dwell',
   files(
-    'cli/annotate.c', 'cli/command.c', 'cli/compile.c', 'cli/database.c', 'cli/export.c',
+    'cli/annotate.c', 'cli/command.c', 'cli/comparing.c', 'cli/compile.c', 'cli/diff.c', 'cli/regions.c',
+    'cli/database.c', 'cli/export.c',
     'cli/gprof.c', 'cli/gprof_input.c', 'cli/gprof_options.c', 'cli/imbalance.c', 'cli/import.c',
     'cli/main.c',
     'cli/present.c', 'cli/reading.c', 'cli/report.c', 'cli/run.c', 'cli/sql.c', 'cli/tasks.c',
@@ -95,12 +107,10 @@ executable('dwell-expand', 'cli/expand_main.c',
   install_dir: helper_dir,
 )
 
-fs = import('fs')
 foreach file : ['toolchain/expand/dwell.specs', 'toolchain/exports.list']
   fs.copyfile(file, install: true, install_dir: helper_dir)
 endforeach
 
 subdir('mpi')
 
-# So that the dwell in the build tree finds it.
-fs.copyfile('../include/dwell.h')
+

@@ -19,7 +19,7 @@ WRAP_WAIT(GOMP_taskgroup_end)
 struct launch {
     long reductions; /* GOMP_parallel_reductions reads the first word of the body's data */
     long data;
-    struct dwell_region region;
+    struct dwell_team region;
 };
 
 static void dwell_run_region(const struct launch *launch)
@@ -29,22 +29,22 @@ static void dwell_run_region(const struct launch *launch)
     ((void (*)(long))launch->region.body)(launch->data);
     if (!omp_get_cancellation())
         __wrap_GOMP_barrier(0, 0, 0, 0, 0, 0, 0, 0);
-    dwell_region_leave(&part);
+    dwell_team_leave(&part);
 }
 
 /* Each takes the body and its data first. */
-#define WRAP_REGION(name, first_word)                                                \
-    long __real_##name(PARAMETERS);                                                  \
-    long __wrap_##name(PARAMETERS)                                                   \
-    {                                                                                \
-        struct launch launch = {                                                     \
-            .reductions = (first_word), .data = b, .region.body = (uintptr_t)a};     \
-        dwell_exchange_begin(&launch.region.call, DWELL_REGION_FLAGS, DWELL_HERE()); \
-        a = (long)dwell_run_region;                                                  \
-        b = (long)&launch;                                                           \
-        long result = __real_##name(ARGUMENTS);                                      \
-        dwell_exchange_end(&launch.region.call);                                     \
-        return result;                                                               \
+#define WRAP_REGION(name, first_word)                                              \
+    long __real_##name(PARAMETERS);                                                \
+    long __wrap_##name(PARAMETERS)                                                 \
+    {                                                                              \
+        struct launch launch = {                                                   \
+            .reductions = (first_word), .data = b, .region.body = (uintptr_t)a};   \
+        dwell_exchange_begin(&launch.region.call, DWELL_TEAM_FLAGS, DWELL_HERE()); \
+        a = (long)dwell_run_region;                                                \
+        b = (long)&launch;                                                         \
+        long result = __real_##name(ARGUMENTS);                                    \
+        dwell_exchange_end(&launch.region.call);                                   \
+        return result;                                                             \
     }
 
 WRAP_REGION(GOMP_parallel, 0)

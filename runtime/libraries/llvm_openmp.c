@@ -16,7 +16,7 @@ WRAP_WAIT(__kmpc_end_taskgroup)
 /* A team of more than four reduces along a tree, which waits for all of it. */
 #define WRAP_REDUCTION(name)            \
     WRAP(name, DWELL_EXCHANGE_MAY_MEET, \
-         if (omp_get_num_threads() > 4) dwell_region_meet(&call, omp_get_level()))
+         if (omp_get_num_threads() > 4) dwell_team_meet(&call, omp_get_level()))
 WRAP_REDUCTION(__kmpc_reduce)
 WRAP_REDUCTION(__kmpc_reduce_nowait)
 
@@ -24,7 +24,7 @@ struct launch {
     void *location;
     int count;
     void **arguments;
-    struct dwell_region region;
+    struct dwell_team region;
 };
 
 void __real___kmpc_fork_call(void *location, int count, void *body, ...);
@@ -43,7 +43,7 @@ static void dwell_run_region(const int *global_thread, const int *thread,
                            launch->arguments, &frame);
     if (!omp_get_cancellation())
         __wrap___kmpc_barrier((long)launch->location, *global_thread, 0, 0, 0, 0, 0, 0);
-    dwell_region_leave(&part);
+    dwell_team_leave(&part);
 }
 
 void __wrap___kmpc_fork_call(void *location, int count, void *body, ...)
@@ -57,7 +57,7 @@ void __wrap___kmpc_fork_call(void *location, int count, void *body, ...)
     for (int i = 0; i < count; i++)
         launch.arguments[i] = va_arg(arguments, void *);
     va_end(arguments);
-    dwell_exchange_begin(&launch.region.call, DWELL_REGION_FLAGS, DWELL_HERE());
+    dwell_exchange_begin(&launch.region.call, DWELL_TEAM_FLAGS, DWELL_HERE());
     __real___kmpc_fork_call(location, 1, (void *)dwell_run_region, &launch);
     dwell_exchange_end(&launch.region.call);
 }

@@ -15,10 +15,10 @@ int omp_get_level(void);
 int omp_get_num_threads(void);
 
 #define WRAP_BARRIER(name) \
-    WRAP(name, DWELL_EXCHANGE_MAY_MEET, dwell_region_meet(&call, omp_get_level()))
+    WRAP(name, DWELL_EXCHANGE_MAY_MEET, dwell_team_meet(&call, omp_get_level()))
 #define WRAP_WAIT(name) WRAP(name, 0, )
 
 #define ENTER(part, region) \
-    dwell_region_enter(part, region, (uint32_t)omp_get_num_threads(), omp_get_level(), DWELL_HERE())
+    dwell_team_enter(part, region, (uint32_t)omp_get_num_threads(), omp_get_level(), DWELL_HERE())
 
 #endif

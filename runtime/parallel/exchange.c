@@ -77,7 +77,7 @@ DWELL_INLINE void account(const struct dwell_exchange *call)
     uint64_t ns = thread->record->stamp_ns > from_ns ? thread->record->stamp_ns - from_ns : 0;
     struct dwell_group group = call->group;
     if (group.scope != DWELL_SCOPE_PROCESS)
-        group.id += dwell_settings.job.id;
+        group.id += dwell_settings.job.id + dwell_table_mix(dwell_settings.repetition);
     if (group.size)
         dwell_worker_meet(thread, group, call->edge, ns);
     else if (!(call->flags & DWELL_EXCHANGE_STARTS_UP) && !dwell_is_paused())

@@ -35,7 +35,7 @@ static void add_work(struct dwell_thread *thread, const struct dwell_edge *edge,
 
 bool dwell_worker_start(struct dwell_thread *thread)
 {
-    if ((!thread->samples.buckets && !dwell_table_init(&thread->samples)) ||
+    if (!dwell_table_ensure(&thread->samples) ||
         !(thread->worker = dwell_memory_take(sizeof *thread->worker)))
         return false;
     for (const struct dwell_chunk *chunk = thread->edge_chunk; chunk; chunk = chunk->next) {

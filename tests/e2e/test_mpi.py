@@ -113,14 +113,12 @@ def test_idle_time_is_until_the_last_arrival(shop, mpi):
     launch(shop, mpi, 2, build_mpi(shop, mpi, "ranks.c"), "force")
     fast, slow = table(shop, "--shares", "-f", "thermo")
     assert fast["idle_ns"] > 2 * (fast["comm_ns"] + slow["idle_ns"]) and slow["last"] >= 10
-    assert fast["idle_ns"] + fast["comm_ns"] == pytest.approx(
-        shop.value(
-            """SELECT total_ns + total_wait_ns FROM stacks
-            WHERE name = 'MPI_Allreduce' AND thread_id = ?""",
-            fast["thread_id"],
-        ),
-        rel=0.05,
+    ((total_ns, error_ns),) = shop.rows(
+        """SELECT total_ns + total_wait_ns, total_error_ns FROM stacks
+        WHERE name = 'MPI_Allreduce' AND thread_id = ?""",
+        fast["thread_id"],
     )
+    assert abs(fast["idle_ns"] + fast["comm_ns"] - total_ns) < 0.05 * total_ns + 3 * error_ns
     assert "Others wait longest for rank 1:" in shop.dwell("imbalance").stdout
 
 

@@ -19,7 +19,7 @@ each_build = pytest.mark.parametrize("compiler, mode, flags", BUILDS)
 
 
 def run_regions(shop, compiler, mode, flags, argument, **variables):
-    program = shop.build("regions.c", mode, compiler, ("-fopenmp", *flags.split()))
+    program = shop.build("teams.c", mode, compiler, ("-fopenmp", *flags.split()))
     return shop.profile(program, argument, env={"OMP_NUM_THREADS": "4", **variables})
 
 
@@ -30,8 +30,8 @@ def test_a_triangular_loop(shop, compiler, mode, flags, policy):
         shop, compiler, mode, flags, "triangle", OMP_SCHEDULE="static", OMP_WAIT_POLICY=policy
     )
     top = table(shop)[0]
-    (line,) = marked_lines(PROGRAMS / "regions.c", "the triangle")
-    assert re.fullmatch(rf"(triangle )?\[OpenMP regions.c:{line}\]", top["name"])
+    (line,) = marked_lines(PROGRAMS / "teams.c", "the triangle")
+    assert re.fullmatch(rf"(triangle )?\[OpenMP teams.c:{line}\]", top["name"])
     assert top["compute_max_ns"] / top["compute_avg_ns"] == pytest.approx(904 / 520, rel=0.1)
     assert top["compute_max_ns"] == pytest.approx(90.4 * MS, rel=0.1) and top["idle_max_ns"] > 0
     assert table(shop, "--causes")[0]["name"] == "row"

@@ -1,4 +1,6 @@
 /* Every analysis and report, as the commands combine them. */
+#include <string.h>
+
 #include "analysis/change.h"
 #include "analysis/disparity.h"
 #include "analysis/filter.h"
@@ -8,14 +10,17 @@
 #include "analysis/selection.h"
 #include "analysis/to_classic.h"
 #include "export/gmon.h"
+#include "export/roofline.h"
 #include "fuzz.h"
 #include "import/symbols/disassemble.h"
 #include "report/annotate.h"
+#include "report/diff.h"
 #include "report/gprof/gprof.h"
 #include "report/imbalance.h"
+#include "report/regions.h"
 #include "report/report.h"
 
-enum { FORMATS = 3, SPLITS = 3, TIME_KINDS = 3, KEYS = 5 };
+enum { FORMATS = 3, SPLITS = 4, TIME_KINDS = 3, KEYS = 5 };
 
 static char *some[] = {"*i*", "a", NULL};
 
@@ -150,11 +155,50 @@ static void write_imbalance(const Profile *profile, unsigned variant)
     page_close(&page);
 }
 
+static bool invent_ceilings(int threads, struct ceilings *ceilings, G_GNUC_UNUSED GError **error)
+{
+    *ceilings = (struct ceilings){MIN(threads, 64), {50, 100}, 2, {300, 20}};
+    return true;
+}
+
+static void write_regions(const Profile *profile, const bool *threads, unsigned variant)
+{
+    struct page page = page_open(fuzz_sink(), variant % FORMATS, profile, false);
+    g_autofree bool *chosen = filter_choose(profile, &(struct patterns){0});
+    g_autoptr(GArray) rows = roofline_rank(profile, chosen, threads, variant & 2);
+    g_autoptr(Roofline) roofline = roofline_new(profile, rows, invent_ceilings, NULL);
+    report_regions(&page, rows);
+    report_roofline(&page, roofline);
+    export_roofline(page.out, profile, roofline);
+    page_close(&page);
+}
+
+static void write_comparison(Profile *profile, bool *threads, unsigned variant)
+{
+    Profile *both[] = {profile, profile};
+    struct page page = page_open(fuzz_sink(), variant % FORMATS, profile, false);
+    g_autoptr(Diff) diff = diff_new(both, (bool *[]){threads, threads});
+    g_autoptr(Scaling) scaling = scaling_new(both, SIDES);
+    g_autoptr(GPtrArray) labels = report_matched_labels(diff->matching, variant & 1);
+    g_autofree bool *all = memset(g_malloc(labels->len + 1), true, labels->len + 1);
+    const GArray *rows = variant & 2 ? diff->paths : diff->functions;
+    g_autoptr(GArray) indices = diff_rank(rows, all);
+    report_origin(page.out, "Old", "a", profile, NULL);
+    report_diff_sums(&page, diff);
+    report_diff_rows(&page, diff, rows, indices, labels);
+    report_scaling(&page, scaling, some, labels, all, 0);
+    page_close(&page);
+}
+
 void fuzz_reports(Profile *profile, unsigned variant)
 {
     g_autofree bool *threads = selection_threads(profile, variant % 11 ? NULL : some, NULL);
     filter_events(profile, variant % KEYS, 200);
     write_whole(profile, threads, variant);
+    write_regions(profile, threads, variant);
+    if (profile->counters->len && variant % 5 < 2)
+        totals_lead_with_counter(profile, (int)(variant % profile->counters->len));
+    write_comparison(profile, threads, variant / 3);
     write_part(profile, variant / 2);
     write_imbalance(profile, variant);
     profile_free(change_between(profile, profile));

@@ -1,113 +1,239 @@
-/* OpenMP regions with known imbalance, and of each kind. usage: regions
- * triangle|tasks|kinds|reduces */
-#include <omp.h>
+/* Marked regions. usage: regions nested|helpers|jumps|mismatched|threads|turns|forks|deep|names|
+ * pauses|killed */
+#include <dwell.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-#include "uneven.h"
+#include "subject.h"
 
-enum { ROWS = 64 };
+enum { ROUNDS = 1000, THREADS = 3, MILLION = 1000000 };
 
-static int total;
-
-KEEP void row(int length)
+KEEP static void leaf(void)
 {
-    burn(length * MS / 10);
+    FENCE();
 }
 
-KEEP void count(void)
+KEEP static void works(long steps)
 {
-    __atomic_fetch_add(&total, 1, __ATOMIC_RELAXED);
+    spin(steps);
+    CALL(leaf);
 }
 
-KEEP void triangle(void)
+KEEP static void nested(void)
 {
-#pragma omp parallel for schedule(runtime) /* the triangle */
-    for (int i = 0; i < ROWS; i++)
-        row(ROWS - i);
-}
-
-KEEP void square(void)
-{
-#pragma omp parallel for schedule(static)
-    for (int i = 0; i < ROWS; i++)
-        row(ROWS / 2);
-}
-
-/* One thread has a tenth more. */
-KEEP void trapezium(void)
-{
-#pragma omp parallel
-    row(omp_get_thread_num() ? 100 : 110);
-}
-
-KEEP void tasks(void)
-{
-#pragma omp parallel
-#pragma omp single nowait
-    for (int i = 0; i < ROWS; i++)
-#pragma omp task
-        row(20);
-}
-
-KEEP int reduces(void)
-{
-    int sum = 0;
-#pragma omp parallel reduction(+ : sum) num_threads(6)
-    {
-        row(omp_get_thread_num() == 3 ? 600 : 1);
-        sum++;
+    dwell_region_begin("outer");
+    for (int i = 0; i < ROUNDS; i++) {
+        dwell_region_begin("inner");
+        CALL(leaf);
+        dwell_region_work("inner", 0.5, 24);
+        dwell_region_end("inner");
+        CALL(works, 10);
     }
-    return sum;
+    MEASURE("own", dwell_region_begin("own"); spin(60L * MILLION); dwell_region_end("own"));
+    MEASURE("sleeps", dwell_region_begin("sleeps"); usleep(30000); dwell_region_end("sleeps"));
+    CALL(leaf);
+    dwell_region_end("outer");
 }
 
-KEEP void kinds(void)
+KEEP static void starts(const char *name)
 {
-    int sum = 0, shared = 0;
-#pragma omp parallel sections
-    {
-#pragma omp section
-        count();
-#pragma omp section
-        count();
+    dwell_region_begin(name);
+    FENCE();
+}
+
+KEEP static void stops(const char *name)
+{
+    dwell_region_end(name);
+    CALL(leaf);
+}
+
+KEEP static void starts_last(const char *name)
+{
+    dwell_region_begin(name);
+}
+
+KEEP static void stops_last(const char *name)
+{
+    dwell_region_end(name);
+}
+
+KEEP static void helpers(void)
+{
+    for (int i = 0; i < ROUNDS; i++) {
+        CALL(starts, "first");
+        CALL(works, 10);
+        CALL(stops, "first");
+        CALL(leaf);
+        CALL(starts_last, "second");
+        CALL(works, 10);
+        CALL(stops_last, "second");
+        CALL(leaf);
     }
-#pragma omp parallel for schedule(dynamic, 3) reduction(+ : sum)
-    for (int i = 0; i < ROWS; i++)
-        sum += i;
-#pragma omp parallel reduction(task, + : sum) num_threads(2)
-#pragma omp task in_reduction(+ : sum)
-    sum++;
-#pragma omp parallel num_threads(2)
-    {
-        int own;
-#pragma omp single copyprivate(own)
-        own = 7;
-#pragma omp critical
-        shared += own;
-#pragma omp barrier
-#pragma omp parallel num_threads(2)
-        count();
+}
+
+static jmp_buf target;
+
+KEEP static void leaps(void)
+{
+    dwell_region_begin("left");
+    CALL(leaf);
+    longjmp(target, 1);
+}
+
+KEEP static void jumps(void)
+{
+    for (volatile int i = 0; i < ROUNDS; i++) {
+        if (!setjmp(target))
+            CALL(leaps);
+        dwell_region_end("left");
+        CALL(works, 10);
     }
-#pragma omp parallel
-    {
-#pragma omp cancel parallel if (omp_get_thread_num() == 0)
-#pragma omp barrier
+}
+
+KEEP static void mismatched(void)
+{
+    dwell_region_end("stray");
+    dwell_region_begin("a");
+    for (int i = 0; i < 100 * ROUNDS; i++) {
+        CALL(starts, "b");
+        CALL(stops, "a");
+        CALL(starts, "a");
+        CALL(stops, "b");
     }
-    printf("%d %d %d\n", sum, shared, total);
+    dwell_region_end("a");
+    CALL(works, 10);
+    dwell_region_begin("endless");
+    CALL(works, 10);
+}
+
+static void *sleeps_in_region(void *barrier)
+{
+    ARC("-", __func__);
+    if (barrier)
+        pthread_barrier_wait(barrier);
+    dwell_region_begin("shared");
+    usleep(40000);
+    dwell_region_work("shared", 1e6, 4e6);
+    dwell_region_end("shared");
+    return NULL;
+}
+
+/* At once, or else in turn. */
+KEEP static void threads(int is_at_once)
+{
+    pthread_barrier_t barrier;
+    pthread_barrier_init(&barrier, NULL, THREADS);
+    pthread_t all[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        pthread_create(&all[i], NULL, sleeps_in_region, is_at_once ? &barrier : NULL);
+        if (!is_at_once)
+            pthread_join(all[i], NULL);
+    }
+    for (int i = 0; is_at_once && i < THREADS; i++)
+        pthread_join(all[i], NULL);
+}
+
+KEEP static void forks(void)
+{
+    dwell_region_begin("both");
+    pid_t child = fork();
+    if (!child)
+        forget_arcs();
+    CALL(works, 10);
+    dwell_region_end("both");
+    CALL(leaf);
+    if (child) {
+        waitpid(child, NULL, 0);
+        return;
+    }
+    print_arcs();
+    _exit(0);
+}
+
+KEEP static void pong(int depth);
+
+KEEP static void ping(int depth)
+{
+    dwell_region_begin("same");
+    if (depth)
+        CALL(pong, depth - 1);
+    CALL(leaf);
+    dwell_region_end("same");
+    FENCE();
+}
+
+KEEP static void pong(int depth)
+{
+    dwell_region_begin("same");
+    CALL(ping, depth);
+    CALL(works, 10);
+    dwell_region_end("same");
+    FENCE();
+}
+
+KEEP static void names(int count)
+{
+    char name[1000];
+    for (int i = 0; i < count; i++) {
+        snprintf(name, sizeof name, "step %d", i);
+        dwell_region_begin(name);
+        dwell_region_end(name);
+    }
+    for (int last = 'a'; count < 10 && last <= 'b'; last++) {
+        snprintf(name, sizeof name, "%0998d%c", 0, last);
+        dwell_region_begin(name);
+        dwell_region_end(name);
+    }
+    const char *odd[] = {NULL, "", "=</text>&\"\n\xff;"};
+    for (int i = 0; count < 10 && i < 3; i++) {
+        dwell_region_begin(odd[i]);
+        dwell_region_work(odd[i], i, 8);
+        dwell_region_end(odd[i]);
+    }
+}
+
+KEEP static void pauses(void)
+{
+    dwell_region_begin("around");
+    dwell_pause();
+    dwell_region_begin("inside");
+    dwell_region_work("around", 1, 1);
+    usleep(100000);
+    leaf();
+    dwell_region_end("inside");
+    dwell_resume();
+    CALL(leaf);
+    dwell_region_end("around");
 }
 
 int main(int argc, char **argv)
 {
-    burn(30 * MS);
-    if (is_word(argc, argv, "triangle")) {
-        square();
-        triangle();
-        trapezium();
+    if (is_word(argc, argv, "nested"))
+        CALL(nested);
+    if (is_word(argc, argv, "helpers"))
+        CALL(helpers);
+    if (is_word(argc, argv, "jumps"))
+        CALL(jumps);
+    if (is_word(argc, argv, "mismatched"))
+        CALL(mismatched);
+    if (is_word(argc, argv, "threads") || is_word(argc, argv, "turns"))
+        MEASURE("all", CALL(threads, is_word(argc, argv, "threads")));
+    if (is_word(argc, argv, "forks"))
+        CALL(forks);
+    if (is_word(argc, argv, "deep"))
+        MEASURE("all", CALL(ping, 500));
+    if (is_word(argc, argv, "names"))
+        CALL(names, (int)strtol(argv[2], NULL, 10));
+    if (is_word(argc, argv, "pauses"))
+        CALL(pauses);
+    if (is_word(argc, argv, "killed")) {
+        dwell_region_begin("last");
+        usleep(50000);
+        raise(SIGKILL);
     }
-    if (is_word(argc, argv, "tasks"))
-        tasks();
-    if (is_word(argc, argv, "kinds"))
-        kinds();
-    if (is_word(argc, argv, "reduces"))
-        printf("%d\n", reduces());
-    FENCE();
+    print_arcs();
     return 0;
 }

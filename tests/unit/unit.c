@@ -4,11 +4,14 @@
 
 #include "analysis/graph.h"
 #include "analysis/labels.h"
+#include "analysis/noise.h"
+#include "analysis/roofline.h"
 #include "analysis/totals.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "import/apportion.h"
 #include "import/symbols/names.h"
+#include "toolchain/events.h"
 #include "toolchain/expand/expand.h"
 #include "toolchain/invocation.h"
 
@@ -175,6 +178,121 @@ static void test_apportioning(void)
     g_assert_cmpint(estimated.self.error_ns, >, 10 * sampled.self.error_ns);
 }
 
+/* A count of the events that have a code, and of the parts that a unit mask can choose. */
+struct given {
+    unsigned code, mask;
+    double count;
+};
+
+static double count_group(const char *group, const struct given *given)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) events = events_resolve(group, &error);
+    g_assert_no_error(error);
+    double sum = 0;
+    for (guint i = 0; i < events->len; i++) {
+        const struct dwell_perf_event *event = &g_array_index(events, struct dwell_perf_event, i);
+        for (const struct given *part = given; part->code; part++)
+            if ((event->config & 0xff) == part->code &&
+                (event->config >> 8 & part->mask) == part->mask)
+                sum += (double)event->weight * part->count;
+    }
+    return sum;
+}
+
+/* It counts instructions, by their width and precision. */
+static void check_intel(const char *processor)
+{
+    const struct given up_to_256[] = {
+        {0xc7, 0x01, 1},   {0xc7, 0x02, 10},  {0xc7, 0x04, 100}, {0xc7, 0x08, 1e3},
+        {0xc7, 0x10, 1e4}, {0xc7, 0x20, 1e5}, {0x2e, 0x41, 7},   {0}};
+    const struct given of_512[] = {{0xc7, 0x40, 1}, {0xc7, 0x80, 100}, {0}};
+    g_assert_cmpfloat(count_group("flops", up_to_256), ==, 11 + 200 + 4e3 + 4e4 + 8e5);
+    g_assert_cmpfloat(count_group("flops", of_512), ==, strcmp(processor, "bdw") == 0 ? 0 : 1608);
+    g_assert_cmpfloat(count_group("memory", up_to_256), ==, 7 * 64);
+}
+
+/* It counts operations. Fills from other caches are no memory traffic. */
+static void check_zen(const char *processor)
+{
+    unsigned fills = strstr(processor, "fam17h") ? 0x43 : 0x44;
+    const struct given given[] = {{0x03, 0x01, 1},    {0x03, 0x02, 10},
+                                  {0x03, 0x04, 100},  {0x03, 0x08, 1e3},
+                                  {fills, 0x08, 1},   {fills, 0x40, 10},
+                                  {0x72, 0x1f, 100},  {fills, 0x01, 1e6},
+                                  {fills, 0x02, 1e6}, {0}};
+    g_assert_cmpfloat(count_group("flops", given), ==, 1111);
+    if (!strstr(processor, "zen1"))
+        g_assert_cmpfloat(count_group("memory", given), ==, 111 * 64);
+}
+
+/* libpfm4 keeps to the first processor that it has seen. */
+static void test_groups(gconstpointer processor)
+{
+    if (!g_test_subprocess()) {
+        g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+        g_test_trap_assert_passed();
+        return;
+    }
+    g_setenv("LIBPFM_FORCE_PMU", processor, TRUE);
+    (strstr(processor, "zen") ? check_zen : check_intel)(processor);
+}
+
+static bool give_ceilings(int threads, struct ceilings *ceilings, G_GNUC_UNUSED GError **error)
+{
+    *ceilings = (struct ceilings){threads, {100.0 * threads, 200.0 * threads}, 3, {400, 100, 20}};
+    return true;
+}
+
+static void test_roofline(void)
+{
+    static const struct {
+        int workers;
+        double gigaflops, gigabytes;
+        const char *level; /* null if it is bound by compute */
+        double percent;
+    } cases[] = {{1, 1, 10, "memory", 50}, {1, 25, 1, NULL, 25},  {2, 50, 6, "memory", 30},
+                 {1, 8, 80, "L2", 80},     {1, 150, 1, NULL, 75}, {1, 0, 5, "memory", 25}};
+    g_autoptr(Profile) profile = profile_new();
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(int));
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        int row = profile_add_region(profile, (struct region){.thread = NONE,
+                                                              .elapsed_ns = 1000L * MS,
+                                                              .workers = cases[i].workers,
+                                                              .flops = cases[i].gigaflops * 1e9,
+                                                              .bytes = cases[i].gigabytes * 1e9});
+        g_array_append_val(rows, row);
+    }
+    g_autoptr(Roofline) roofline = roofline_new(profile, rows, give_ceilings, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const struct placing *placing = &g_array_index(roofline->placings, struct placing, i);
+        const struct ceilings *ceilings =
+            &g_array_index(roofline->ceilings, struct ceilings, placing->ceilings);
+        g_assert_cmpstr(placing->is_memory_bound ? roofline_level_name(ceilings, placing->level)
+                                                 : NULL,
+                        ==, cases[i].level);
+        g_assert_cmpfloat_with_epsilon(placing->percent, cases[i].percent, 1e-9);
+    }
+}
+
+/* Each run is 100, or `factor` times that, plus or minus `scatter`. */
+static int judge(int repetitions, double factor, double scatter)
+{
+    struct series series[2] = {0};
+    for (int i = 0; i < 2 * repetitions; i++)
+        noise_add(&series[i % 2], 100 * (i % 2 ? factor : 1) + (i / 2 % 2 ? scatter : -scatter), 0);
+    return difference_sign(noise_compare(series, (int[]){repetitions, repetitions}, 0));
+}
+
+static void test_noise(void)
+{
+    g_assert_cmpint(judge(1, 1.2, 0), ==, 1);
+    g_assert_cmpint(judge(1, 0.8, 0), ==, -1);
+    g_assert_cmpint(judge(1, 1.1, 0), ==, 0);
+    g_assert_cmpint(judge(6, 1.1, 1), ==, 1);
+    g_assert_cmpint(judge(6, 1.2, 15), ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -185,5 +303,21 @@ int main(int argc, char **argv)
     g_test_add_func("/toolchain/expansion", test_expansion);
     g_test_add_func("/analysis/totals", test_totals);
     g_test_add_func("/import/apportioning", test_apportioning);
+    static const char *const processors[] = {"bdw",
+                                             "skl",
+                                             "skx",
+                                             "icl",
+                                             "icx",
+                                             "spr",
+                                             "amd64_fam17h_zen1",
+                                             "amd64_fam17h_zen2",
+                                             "amd64_fam19h_zen3",
+                                             "amd64_fam19h_zen4"};
+    for (size_t i = 0; i < G_N_ELEMENTS(processors); i++) {
+        g_autofree char *path = g_strconcat("/toolchain/groups/", processors[i], NULL);
+        g_test_add_data_func(path, processors[i], test_groups);
+    }
+    g_test_add_func("/analysis/roofline", test_roofline);
+    g_test_add_func("/analysis/noise", test_noise);
     return g_test_run();
 }

@@ -17,14 +17,19 @@ static void add_spot(const Profile *profile, GArray *lines, const struct spot *s
 {
     struct place place = profile_place_of(profile, spot);
     const struct context *context = profile_context(profile, spot->context);
-    struct annotated_line line = {
-        context->function, place.source, place.line, spot->samples, spot->share_ns, 0, UNKNOWN};
+    struct annotated_line line = {profile_function_of(profile, spot->context),
+                                  place.source,
+                                  place.line,
+                                  spot->samples,
+                                  spot->share_ns,
+                                  0,
+                                  UNKNOWN};
     g_array_append_val(lines, line);
     for (int at = place.inlining;
          at != NONE && (context->flags & CONTEXT_UNFOLDED) && context->parent != NONE;
          at = profile_inlining(profile, at)->parent) {
+        line.function = profile_function_of(profile, context->parent);
         context = profile_context(profile, context->parent);
-        line.function = context->function;
         line.source = profile_inlining(profile, at)->call_source;
         line.line = profile_inlining(profile, at)->call_line;
         line.inlined_ns = line.ns;

@@ -72,7 +72,8 @@ static void visit(int index, int step, void *data)
         g_array_append_val(walk->touched, context->function);
     sums->is_touched = true;
     if (step > 0)
-        calls_add(&sums->self_ns, context->costs.self.cpu_ns);
+        calls_add(&walk->sums[profile_function_of(walk->profile, index)].self_ns,
+                  context->costs.self.cpu_ns);
     if (step > 0 && !sums->depth)
         calls_add(&sums->total_ns, context->costs.total.cpu_ns);
     sums->depth += step;

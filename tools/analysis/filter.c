@@ -127,13 +127,18 @@ static void hide_folds(Profile *profile, const GArray *old_contexts, const int *
 }
 
 /* The heir has no line for a hidden function's time. */
+static bool loses_lines(const struct context *context, const bool *hidden)
+{
+    return hidden[context->function] && !(context->flags & CONTEXT_REGION);
+}
+
 static void hide_spots(Profile *profile, const GArray *old_contexts, const int *heirs,
                        const bool *hidden)
 {
     guint kept = 0;
     for (int i = 0; i < profile_count(profile, spots); i++) {
         struct spot spot = *profile_spot(profile, i);
-        if (!hidden[g_array_index(old_contexts, struct context, spot.context).function]) {
+        if (!loses_lines(&g_array_index(old_contexts, struct context, spot.context), hidden)) {
             spot.context = heirs[spot.context];
             *profile_spot(profile, (int)kept++) = spot;
         }
@@ -142,7 +147,7 @@ static void hide_spots(Profile *profile, const GArray *old_contexts, const int *
     for (guint i = 0; i < old_contexts->len; i++) {
         const struct context *old = &g_array_index(old_contexts, struct context, i);
         int64_t ns = old->costs.self.cpu_ns;
-        if (hidden[old->function] && ns)
+        if (loses_lines(old, hidden) && ns)
             profile_add_spot(profile, (struct spot){heirs[i], NONE, old->costs.samples, ns, ns});
     }
 }

@@ -184,7 +184,7 @@ static void list_causes(const struct judging *judging)
     g_autofree struct cause_row *rows = g_new0(struct cause_row, profile->functions->len + 1);
     for (int i = 0; i < profile_count(profile, causes); i++) {
         const struct cause *cause = profile_cause(profile, i);
-        struct cause_row *row = &rows[profile_context(profile, cause->context)->function];
+        struct cause_row *row = &rows[profile_function_of(profile, cause->context)];
         if (is_chosen(judging, cause->centre)) {
             calls_add(&row->slowest_ns, cause->slowest_ns);
             calls_add(&row->avg_ns, cause->avg_ns);

@@ -60,7 +60,7 @@ static int child_of(const struct unfolding *unfolding, int parent, int function)
 static int context_for(const struct unfolding *unfolding, const struct spot *spot)
 {
     const Profile *profile = unfolding->profile;
-    const struct context *own = profile_context(profile, spot->context);
+    const struct context *own = profile_context(profile, profile_host_of(profile, spot->context));
     const char *hooked =
         own->flags & CONTEXT_INLINED ? profile_function(profile, own->function)->name : NULL;
     struct place place = profile_place_of(profile, spot);

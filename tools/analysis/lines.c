@@ -7,7 +7,7 @@
 
 static int function_of(const Profile *profile, const struct spot *spot)
 {
-    return profile_context(profile, spot->context)->function;
+    return profile_function_of(profile, spot->context);
 }
 
 void lines_share(Profile *profile)
@@ -20,7 +20,7 @@ void lines_share(Profile *profile)
         has_spots[function_of(profile, spot)] = true;
     }
     for (int i = 0; i < profile_count(profile, contexts); i++) {
-        int function = profile_context(profile, i)->function;
+        int function = profile_function_of(profile, i);
         shares[function].amount = profile_function(profile, function)->costs.self.cpu_ns;
         if (!has_spots[function] && shares[function].amount)
             profile_add_spot(profile, (struct spot){.context = i, .place = NONE});

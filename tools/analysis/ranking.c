@@ -40,7 +40,7 @@ GArray *ranking_of(const Profile *profile, const bool *chosen, enum ranking_key 
 {
     GArray *indices = g_array_new(FALSE, FALSE, sizeof(int));
     for (int i = 0; i < profile_count(profile, functions); i++)
-        if (chosen[i])
+        if (chosen[i] && profile_is_listed(profile_function(profile, i)))
             g_array_append_val(indices, i);
     g_array_sort_with_data(indices, compare_functions, &(struct order){profile, key});
     if (top && top < indices->len)

@@ -4,7 +4,7 @@
 
 #include "analysis/totals.h"
 
-const char *const split_names[] = {"none", "thread", "process", NULL};
+const char *const split_names[] = {"none", "thread", "process", "repetition", NULL};
 
 static bool matches(char **items, int index, const char *name, const char *other_name)
 {
@@ -43,7 +43,8 @@ bool *selection_threads(const Profile *profile, char **threads, char **processes
 /* A part's own rows. The tables that all parts share are lent to it in its turn. */
 struct parts {
     const Profile *whole;
-    GPtrArray *profiles; /* by thread or process; null for those that are not selected */
+    GPtrArray
+        *profiles; /* by thread, process or repetition; null for those that are not selected */
     Profile **of_thread;
     int *context_indices;
 };
@@ -52,9 +53,12 @@ static void make_parts(struct parts *parts, const bool *threads, enum split spli
 {
     const Profile *whole = parts->whole;
     for (int i = 0; i < profile_count(whole, threads); i++) {
-        const int indices[] = {[SPLIT_NONE] = 0,
-                               [SPLIT_THREAD] = i,
-                               [SPLIT_PROCESS] = profile_thread(whole, i)->process};
+        const int indices[] = {
+            [SPLIT_NONE] = 0,
+            [SPLIT_THREAD] = i,
+            [SPLIT_PROCESS] = profile_thread(whole, i)->process,
+            [SPLIT_REPETITION] =
+                profile_process(whole, profile_thread(whole, i)->process)->repetition};
         if (!threads[i])
             continue;
         g_ptr_array_set_size(parts->profiles, MAX((int)parts->profiles->len, indices[split] + 1));
@@ -159,6 +163,8 @@ static void complete(Profile *part, const Profile *whole)
     lend(&part->modules, whole->modules);
     lend(&part->notes, whole->notes);
     lend(&part->runs, whole->runs);
+    lend(&part->counters, whole->counters);
+    part->metric = whole->metric;
     lend(&part->sources, whole->sources);
     lend(&part->texts, whole->texts);
     lend(&part->inlinings, whole->inlinings);

@@ -4,7 +4,7 @@
 
 #include "store/profile.h"
 
-enum split { SPLIT_NONE, SPLIT_THREAD, SPLIT_PROCESS };
+enum split { SPLIT_NONE, SPLIT_THREAD, SPLIT_PROCESS, SPLIT_REPETITION };
 
 /* By enum split; ended by null. */
 extern const char *const split_names[];
@@ -17,8 +17,8 @@ bool *selection_threads(const Profile *profile, char **threads, char **processes
 bool selection_has_process(const Profile *profile, int process, char **processes);
 
 /* Gets a profile of each part in turn, with derived fields, and may change it. Threads and
- * processes keep their indices, and functions their ids. `index` is that of the part's thread or
- * process, or NONE. */
+ * processes keep their indices, and functions their ids. `index` is that of the part's thread,
+ * process or repetition, or NONE. */
 typedef void selection_visitor(Profile *part, int index, void *data);
 
 void selection_visit(const Profile *whole, const bool *threads, enum split split,

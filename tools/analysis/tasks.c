@@ -9,12 +9,14 @@ static struct task *list_tasks(const Profile *profile)
     struct task *tasks = g_new(struct task, profile->processes->len + profile->threads->len + 1);
     for (int i = 0; i < processes; i++) {
         int64_t none = profile_process(profile, i)->clock ? 0 : UNKNOWN;
-        tasks[i] = (struct task){0, i, NONE, NONE, NONE, {none, none, 0}};
+        tasks[i] = (struct task){0, i, NONE, NONE, NONE, {.cpu_ns = none, .wait_ns = none}};
     }
     for (int i = 0; i < profile_count(profile, threads); i++) {
         const struct thread *thread = profile_thread(profile, i);
         tasks[processes + i] =
-            (struct task){0, thread->process, i, NONE, NONE, {thread->cpu_ns, thread->wait_ns, 0}};
+            (struct task){0,    thread->process,
+                          i,    NONE,
+                          NONE, {.cpu_ns = thread->cpu_ns, .wait_ns = thread->wait_ns}};
         times_add(&tasks[thread->process].time, tasks[processes + i].time);
     }
     for (int i = 0; i < profile_count(profile, origins); i++) {

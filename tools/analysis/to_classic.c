@@ -92,6 +92,8 @@ void to_classic_add(Classic *classic, const Profile *profile)
     g_autofree int *entries = g_new0(int, profile->functions->len + 1);
     for (int i = 0; i < profile_count(profile, functions); i++) {
         const struct function *function = profile_function(profile, i);
+        if (!profile_is_listed(function))
+            continue;
         entries[i] = entry_for(classic, describe(function), module_of(profile, function));
         if (!classic->is_by_line)
             add_time(classic, entries[i], function->costs.self.cpu_ns);

@@ -22,22 +22,19 @@ static int arc_between(struct walk *walk, int caller, int callee)
     return index;
 }
 
-static int function_of(const Profile *profile, int context)
-{
-    return profile_context(profile, context)->function;
-}
-
 static void sum_subtrees(Profile *profile)
 {
     int count = profile_count(profile, contexts);
     for (int i = 0; i < count; i++) {
         struct costs *costs = &profile_context(profile, i)->costs;
-        costs->total.cpu_ns = costs->self.cpu_ns;
-        costs->total.wait_ns = costs->self.wait_ns;
+        int64_t error_ns = costs->total.error_ns;
+        costs->total = costs->self;
+        costs->total.error_ns = error_ns;
     }
     for (int i = count - 1; i >= 0; i--) {
         const struct context *context = profile_context(profile, i);
-        struct times total = {context->costs.total.cpu_ns, context->costs.total.wait_ns, 0};
+        struct times total = context->costs.total;
+        total.error_ns = 0;
         if (context->parent != NONE)
             times_add(&profile_context(profile, context->parent)->costs.total, total);
     }
@@ -50,12 +47,16 @@ static void count_contexts(struct walk *walk)
         profile_function(profile, i)->costs = (struct costs){.calls = UNKNOWN};
     for (int i = 0; i < profile_count(profile, contexts); i++) {
         const struct context *context = profile_context(profile, i);
-        struct costs *costs = &profile_function(profile, context->function)->costs;
-        calls_add(&costs->calls, context->costs.calls);
+        int host = profile_host_of(profile, i);
+        struct costs *costs =
+            &profile_function(profile, profile_context(profile, host)->function)->costs;
+        calls_add(&profile_function(profile, context->function)->costs.calls, context->costs.calls);
         calls_add(&costs->samples, context->costs.samples);
         times_add(&costs->self, context->costs.self);
         walk->context_arcs[i] = NONE;
-        if (context->flags & CONTEXT_MERGED)
+        if (walk->context_arcs[host] != NONE)
+            times_add(&profile_arc(profile, walk->context_arcs[host])->self, context->costs.self);
+        if (context->flags & (CONTEXT_MERGED | CONTEXT_REGION))
             continue;
         walk->context_arcs[i] = arc_between(walk, profile_caller_of(profile, i), context->function);
         struct arc *arc = profile_arc(profile, walk->context_arcs[i]);
@@ -74,8 +75,8 @@ static void count_folds(struct walk *walk)
             continue;
         struct arc *counted = profile_arc(profile, walk->context_arcs[fold->to]);
         counted->calls -= CLAMP(fold->calls, 0, MAX(counted->calls, 0));
-        int taken =
-            arc_between(walk, function_of(profile, fold->from), function_of(profile, fold->to));
+        int taken = arc_between(walk, profile_function_of(profile, fold->from),
+                                profile_function_of(profile, fold->to));
         calls_add(&profile_arc(profile, taken)->calls, fold->calls);
     }
 }
@@ -99,14 +100,16 @@ static void visit(int index, int step, void *data)
     struct walk *walk = data;
     const struct context *context = profile_context(walk->profile, index);
     int arc = walk->context_arcs[index];
-    if (arc == NONE)
+    if (context->flags & CONTEXT_MERGED)
         return;
     if (step > 0 && walk->function_depths[context->function] == 0)
         times_add(&profile_function(walk->profile, context->function)->costs.total,
                   context->costs.total);
+    walk->function_depths[context->function] += step;
+    if (arc == NONE)
+        return;
     if (step > 0 && walk->arc_depths[arc] == 0)
         times_add(&profile_arc(walk->profile, arc)->total, context->costs.total);
-    walk->function_depths[context->function] += step;
     walk->arc_depths[arc] += step;
 }
 
@@ -140,6 +143,8 @@ void totals_compute(Profile *profile)
         struct costs *costs = &profile_function(profile, i)->costs;
         costs->total.cpu_ns = MAX(costs->total.cpu_ns, costs->self.cpu_ns);
         costs->total.wait_ns = MAX(costs->total.wait_ns, costs->self.wait_ns);
+        for (int j = 0; j < MOST_COUNTERS; j++)
+            costs->total.counts[j] = MAX(costs->total.counts[j], costs->self.counts[j]);
     }
 }
 
@@ -152,13 +157,18 @@ struct overall totals_overall(const Profile *profile)
     for (int i = 0; i < overall.threads; i++) {
         const struct thread *thread =
             profile_thread(profile, profile->members->len ? profile_member(profile, i)->thread : i);
-        times_add(&overall.time, (struct times){thread->cpu_ns, thread->wait_ns, 0});
+        times_add(&overall.time,
+                  (struct times){.cpu_ns = thread->cpu_ns, .wait_ns = thread->wait_ns});
         calls_add(&overall.overhead_ns, thread->overhead_ns);
         overall.processes += g_hash_table_add(processes, GINT_TO_POINTER(thread->process));
     }
     for (int i = 0; i < profile_count(profile, functions); i++) {
-        calls_add(&overall.calls, profile_function(profile, i)->costs.calls);
-        calls_add(&overall.leading_ns, profile_function(profile, i)->costs.self.cpu_ns);
+        const struct function *function = profile_function(profile, i);
+        calls_add(&overall.calls, function->is_region ? 0 : function->costs.calls);
+        calls_add(&overall.leading_ns, function->costs.self.cpu_ns);
+        struct times counted = times_exchange(profile, function->costs.self);
+        counted.cpu_ns = counted.wait_ns = counted.error_ns = 0;
+        times_add(&overall.time, counted);
     }
     return overall;
 }
@@ -166,9 +176,11 @@ struct overall totals_overall(const Profile *profile)
 static void lead_with(struct times *times, enum time_kind kind)
 {
     if (kind == TIME_WAIT)
-        *times = (struct times){.cpu_ns = times->wait_ns};
-    else if (kind == TIME_BOTH)
+        times->cpu_ns = times->error_ns = 0;
+    if (kind != TIME_CPU)
         calls_add(&times->cpu_ns, times->wait_ns);
+    if (kind == TIME_WAIT)
+        times->wait_ns = 0;
 }
 
 void totals_lead_with(Profile *profile, enum time_kind kind)
@@ -182,6 +194,43 @@ void totals_lead_with(Profile *profile, enum time_kind kind)
         lead_with(&profile_merged_arc(profile, i)->outermost, kind);
     }
     totals_compute(profile);
+}
+
+static void exchange(const Profile *profile, struct times *first, struct times *second)
+{
+    *first = times_exchange(profile, *first);
+    *second = times_exchange(profile, *second);
+}
+
+void totals_lead_with_counter(Profile *profile, int counter)
+{
+    profile->metric = counter + 1;
+    for (int i = 0; i < profile_count(profile, functions); i++)
+        exchange(profile, &profile_function(profile, i)->costs.self,
+                 &profile_function(profile, i)->costs.total);
+    for (int i = 0; i < profile_count(profile, arcs); i++)
+        exchange(profile, &profile_arc(profile, i)->self, &profile_arc(profile, i)->total);
+    for (int i = 0; i < profile_count(profile, contexts); i++)
+        exchange(profile, &profile_context(profile, i)->costs.self,
+                 &profile_context(profile, i)->costs.total);
+    for (int i = 0; i < profile_count(profile, merged_arcs); i++)
+        exchange(profile, &profile_merged_arc(profile, i)->total,
+                 &profile_merged_arc(profile, i)->outermost);
+    g_array_set_size(profile->spots, 0);
+    for (int i = 0; i < profile_count(profile, hits); i++) {
+        const struct hit *hit = profile_hit(profile, i);
+        if (hit->counter == counter)
+            profile_add_spot(
+                profile,
+                (struct spot){.context = hit->context, .place = hit->place, .ns = hit->count});
+    }
+}
+
+double totals_ratio(const struct ratio *ratio, const int terms[2], const int64_t *counts)
+{
+    return counts[terms[1]] > 0
+               ? ratio->factor * (double)counts[terms[0]] / (double)counts[terms[1]]
+               : UNKNOWN;
 }
 
 double totals_percent(int64_t part, int64_t whole)

@@ -13,9 +13,15 @@ enum time_kind { TIME_CPU, TIME_WAIT, TIME_BOTH };
  * that reports rank and show that. */
 void totals_lead_with(Profile *profile, enum time_kind kind);
 
+/* Makes a counter the metric of a whole profile that has none yet, in lines too. */
+void totals_lead_with_counter(Profile *profile, int counter);
+
+/* `terms` are from profile_has_ratio. UNKNOWN if there is nothing to divide by. */
+double totals_ratio(const struct ratio *ratio, const int terms[2], const int64_t *counts);
+
 /* The sums over all threads. */
 struct overall {
-    struct times time;
+    struct times time; /* whatever the metric */
     int64_t overhead_ns;
     int64_t leading_ns; /* what the functions' self times add up to */
     int64_t calls;

@@ -38,7 +38,7 @@ GArray *waits_by_function(const Profile *profile, const bool *chosen)
     g_autoptr(GHashTable) indices = hash_text_table_new();
     for (int i = 0; i < profile_count(profile, waits); i++) {
         const struct wait *wait = profile_wait(profile, i);
-        int function = profile_context(profile, wait->context)->function;
+        int function = profile_function_of(profile, wait->context);
         if (chosen[function])
             add_to(rows, indices, g_strdup_printf("%d %s", function, wait->kind), wait);
     }
@@ -78,7 +78,7 @@ GArray *waits_by_lock(const Profile *profile, const bool *chosen)
     for (int i = 0; i < profile_count(profile, waits); i++) {
         const struct wait *wait = profile_wait(profile, i);
         const struct context *context = profile_context(profile, wait->context);
-        if (!wait->lock || !chosen[context->function])
+        if (!wait->lock || !chosen[profile_function_of(profile, wait->context)])
             continue;
         char *lock = lock_key(profile, wait->context, wait->lock);
         struct wait_row *row =

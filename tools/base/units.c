@@ -63,6 +63,26 @@ struct amount units_count(int64_t count)
     return amount;
 }
 
+struct amount units_real(double value)
+{
+    struct amount amount;
+    int decimals = value > 0 ? 2 - (int)floor(log10(value * 1.0005)) : 0;
+    if (decimals > 6 || decimals < -6)
+        g_snprintf(amount.text, sizeof amount.text, "%.2e", value);
+    else
+        g_snprintf(amount.text, sizeof amount.text, "%.*f", MAX(decimals, 0), value);
+    return amount;
+}
+
+struct amount units_events(double count)
+{
+    static const char *const units[] = {"M", "G", "T", "P", NULL};
+    if (count >= 999999.5)
+        return scaled(count / 1e6, 1000, units);
+    return count < 100 && count != floor(count) ? units_real(count)
+                                                : units_count(llround(fmax(count, 0)));
+}
+
 struct amount units_bytes(double bytes)
 {
     static const char *const units[] = {"kB", "MB", "GB", "TB", NULL};

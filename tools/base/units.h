@@ -18,6 +18,12 @@ bool units_parse_time(const char *text, int64_t *ns);
 /* "1,234,567" */
 struct amount units_count(int64_t count);
 
+/* A count that may be large, or a mean: "0.25", "10,002", "1.25 M". */
+struct amount units_events(double count);
+
+/* Three digits: "0.0833", "12.3", "1250". */
+struct amount units_real(double value);
+
 /* "12.3 MB" */
 struct amount units_bytes(double bytes);
 

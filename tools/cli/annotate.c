@@ -149,7 +149,8 @@ static int run(const struct command *command, GStrv words)
     g_auto(GStrv) operands = command_parse(
         command, words, false,
         (const GOptionEntry *[]){reading_file_entries, reading_format_entries, entries,
-                                 reading_task_entries, reading_choice_entries, NULL});
+                                 reading_task_entries, reading_metric_entries,
+                                 reading_choice_entries, NULL});
     named = operands;
     reading.unfolds_inlined = !shows_code;
     return present_database(command, (char *[]){NULL},

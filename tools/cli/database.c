@@ -143,3 +143,36 @@ bool database_refresh(GError **error)
         database_import(newest, DEFAULT_DATABASE, (struct import_options){0}, error);
     return imported;
 }
+
+/* The newest that started before `stored`; or null. */
+static const RecordedRun *run_before(const GPtrArray *runs, const struct run *stored)
+{
+    for (guint i = 0; i < runs->len; i++)
+        if (runs_start_unix_ns(runs->pdata[i]) < (guint64)stored->started_unix_ns &&
+            !is_of_run(stored, runs->pdata[i]))
+            return runs->pdata[i];
+    return NULL;
+}
+
+bool database_refresh_previous(GError **error)
+{
+    g_autoptr(Profile) last = store_read(DEFAULT_DATABASE, STORE_RUN, error);
+    if (!last)
+        return false;
+    g_autoptr(Profile) previous = store_read(PREVIOUS_DATABASE, STORE_RUN, NULL);
+    g_autoptr(GPtrArray) runs = runs_list(runs_default_folder());
+    const RecordedRun *before = run_before(runs, profile_run(last, 0));
+    if (!before && !previous)
+        return fail(error,
+                    "there is only one run here; run the program again, or name two databases");
+    if (!before || (previous && (is_of_run(profile_run(previous, 0), before) ||
+                                 runs_start_unix_ns(before) <
+                                     (guint64)profile_run(previous, 0)->started_unix_ns)))
+        return true;
+    g_autoptr(Profile) imported =
+        database_import(before, PREVIOUS_DATABASE, (struct import_options){0}, error);
+    if (!imported)
+        g_prefix_error(error,
+                       "name two databases, as the run before the last cannot be imported: ");
+    return imported;
+}

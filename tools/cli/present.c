@@ -27,14 +27,32 @@ static bool changes_times(void)
 
 static void introduce_part(struct showing *showing, const Profile *part, int index)
 {
-    bool is_thread = reading.split == SPLIT_THREAD;
-    if (showing->shared_table)
-        table_lead_with(showing->shared_table, is_thread ? "thread_id" : "process_id", index + 1);
-    else
-        fprintf(showing->out, "%s==== %s %d: %s ====\n", showing->parts++ ? "\n" : "",
-                split_names[reading.split], index + 1,
-                is_thread ? profile_thread(part, index)->name
-                          : profile_process(part, index)->command);
+    static const char *const titles[] = {[SPLIT_THREAD] = "thread_id",
+                                         [SPLIT_PROCESS] = "process_id",
+                                         [SPLIT_REPETITION] = "repetition"};
+    if (showing->shared_table) {
+        table_lead_with(showing->shared_table, titles[reading.split], index + 1);
+        return;
+    }
+    const char *name = reading.split == SPLIT_THREAD    ? profile_thread(part, index)->name
+                       : reading.split == SPLIT_PROCESS ? profile_process(part, index)->command
+                                                        : profile_run(part, 0)->command;
+    fprintf(showing->out, "%s==== %s %d: %s ====\n", showing->parts++ ? "\n" : "",
+            split_names[reading.split], index + 1, name);
+}
+
+bool present_apply_metric(Profile *profile, const char *path, GError **error)
+{
+    int counter = reading.metric ? profile_find_counter(profile, reading.metric) : NONE;
+    if (counter != NONE)
+        totals_lead_with_counter(profile, counter);
+    if (counter != NONE || !reading.metric)
+        return true;
+    g_autoptr(GString) names = g_string_new(profile->counters->len ? NULL : "none");
+    for (int i = 0; i < profile_count(profile, counters); i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", profile_counter(profile, i)->name);
+    return fail(error, "%s has no counter '%s' (it has %s); record it with 'dwell run --counters'",
+                path, reading.metric, names->str);
 }
 
 /* Inlined functions come first, so that they can be hidden. */
@@ -107,7 +125,7 @@ static bool show_all(struct showing *showing, GError **error)
     if (is_divided && !memchr(showing->view.threads, true, showing->view.profile->threads->len))
         return fail(error, "that process has no hooks, and so no profile; 'dwell tasks' shows "
                            "those that have threads");
-    if (!(showing->out = reading_open_output(error)))
+    if (!(showing->out = reading_open(reading.output, error)))
         return false;
     if (is_divided && reading.split != SPLIT_NONE && reading.format != TABLE_TEXT)
         showing->shared_table = table_begin(showing->out, reading.format);
@@ -119,7 +137,7 @@ static bool show_all(struct showing *showing, GError **error)
         table_end(showing->shared_table);
     if (showing->error)
         g_propagate_error(error, showing->error);
-    return !showing->error && reading_close_output(showing->out, error);
+    return !showing->error && reading_close(showing->out, reading.output, error);
 }
 
 int present_database(const struct command *command, GStrv operands,
@@ -131,6 +149,10 @@ int present_database(const struct command *command, GStrv operands,
                                *operands);
     if (reading.top < 0)
         return command_misused(command, "--top takes a number above zero, not %d", reading.top);
+    if (reading.metric && (reading.has_leading || presenter->takes_whole))
+        return command_misused(
+            command,
+            "--metric takes the place of time, so it does not go with --time or with single calls");
     bool needs_contexts = selects_tasks() || reading.split != SPLIT_NONE || changes_times() ||
                           !patterns_are_empty(&reading.hidden);
     if (reading.unfolds_inlined && presenter->takes_whole)
@@ -142,7 +164,7 @@ int present_database(const struct command *command, GStrv operands,
     g_autoptr(Profile) profile =
         path ? store_read(path, reading.unfolds_inlined ? MAX(depth, STORE_LINES) : depth, &error)
              : NULL;
-    if (!profile)
+    if (!profile || !present_apply_metric(profile, path, &error))
         return command_fail(error);
     g_autofree bool *threads = selection_threads(profile, reading.threads, reading.processes);
     struct showing showing = {.presenter = presenter,

@@ -24,6 +24,9 @@ struct presenter {
 int present_database(const struct command *command, GStrv operands,
                      const struct presenter *presenter);
 
+/* Applies --metric to a whole profile. */
+bool present_apply_metric(Profile *profile, const char *path, GError **error);
+
 /* Reads into the view's profile the events that the options choose. */
 bool present_load_events(const struct view *view, struct event_query query, GError **error);
 

@@ -1,7 +1,6 @@
 #include "cli/reading.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
 #include <string.h>
 
 #include "cli/database.h"
@@ -82,11 +81,20 @@ const GOptionEntry reading_task_entries[] = {
     {0},
 };
 
+const GOptionEntry reading_metric_entries[] = {
+    {"metric", 'm', 0, G_OPTION_ARG_FILENAME, &reading.metric,
+     "Use this counter in the place of CPU time", "COUNTER"},
+    {0},
+};
+
+const GOptionEntry reading_time_entries[] = {
+    {"time", 0, 0, G_OPTION_ARG_CALLBACK, set_leading, "Rank and show cpu, wait or both", "KIND"},
+    {0},
+};
+
 const GOptionEntry reading_ranking_entries[] = {
-    {"split", 0, 0, G_OPTION_ARG_CALLBACK, set_split, "Report each thread or process by itself",
-     "UNIT"},
-    {"time", 0, 0, G_OPTION_ARG_CALLBACK, set_leading, "Rank and show cpu, wait or both, in text",
-     "KIND"},
+    {"split", 0, 0, G_OPTION_ARG_CALLBACK, set_split,
+     "Report each thread, process or repetition by itself", "UNIT"},
     {"sort", 's', 0, G_OPTION_ARG_CALLBACK, set_key, "Order by self, total, calls, wait or name",
      "KEY"},
     {"inlined", 0, 0, G_OPTION_ARG_NONE, &reading.unfolds_inlined,
@@ -120,32 +128,28 @@ const char *reading_database(GError **error)
 {
     if (!reading.input && !database_refresh(error))
         return NULL;
-    const char *path = reading.input ? reading.input : DEFAULT_DATABASE;
-    GStatBuf in, out;
-    if (reading.output && g_stat(path, &in) == 0 && g_stat(reading.output, &out) == 0 &&
-        in.st_dev == out.st_dev && in.st_ino == out.st_ino) {
-        error_set(error, "-o would overwrite the database %s; name another file", path);
+    return reading.input ? reading.input : DEFAULT_DATABASE;
+}
+
+static bool fail_to_write(const char *path, GError **error)
+{
+    return fail(error, "cannot write %s: %s", path ? path : "the output", g_strerror(errno));
+}
+
+FILE *reading_open(const char *path, GError **error)
+{
+    if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR) && store_is_database(path)) {
+        error_set(error, "writing there would overwrite the database %s; name another file", path);
         return NULL;
     }
-    return path;
-}
-
-static bool fail_to_write(GError **error)
-{
-    return fail(error, "cannot write %s: %s", reading.output ? reading.output : "the output",
-                g_strerror(errno));
-}
-
-FILE *reading_open_output(GError **error)
-{
-    FILE *out = reading.output ? fopen(reading.output, "we") : stdout;
+    FILE *out = path ? fopen(path, "we") : stdout;
     if (!out)
-        fail_to_write(error);
+        fail_to_write(path, error);
     return out;
 }
 
-bool reading_close_output(FILE *out, GError **error)
+bool reading_close(FILE *out, const char *path, GError **error)
 {
     bool failed = ferror(out);
-    return (fclose(out) == 0 && !failed) || fail_to_write(error);
+    return (fclose(out) == 0 && !failed) || fail_to_write(path, error);
 }

@@ -18,6 +18,7 @@ struct reading_options {
     enum split split;
     enum time_kind leading;
     bool has_leading;
+    char *metric;
     struct patterns chosen;
     struct patterns hidden;
     enum ranking_key key;
@@ -30,7 +31,8 @@ struct reading_options {
 /* Filled in from these lists. */
 extern struct reading_options reading;
 extern const GOptionEntry reading_file_entries[], reading_format_entries[], reading_task_entries[],
-    reading_ranking_entries[], reading_choice_entries[], reading_hiding_entries[];
+    reading_metric_entries[], reading_time_entries[], reading_ranking_entries[],
+    reading_choice_entries[], reading_hiding_entries[];
 
 /* The index of an option's `value` among `names`, or -1. */
 int reading_choose(const char *option, const char *value, const char *const *names, GError **error);
@@ -38,7 +40,8 @@ int reading_choose(const char *option, const char *value, const char *const *nam
 /* The database to read, brought up to date if it is the default one. */
 const char *reading_database(GError **error);
 
-FILE *reading_open_output(GError **error);
-bool reading_close_output(FILE *out, GError **error);
+/* For writing. A null path is the standard output. */
+FILE *reading_open(const char *path, GError **error);
+bool reading_close(FILE *out, const char *path, GError **error);
 
 #endif

@@ -13,6 +13,7 @@
 #include "import/symbols/inspect.h"
 #include "report/report.h"
 #include "store/store.h"
+#include "toolchain/events.h"
 #include "toolchain/installation.h"
 #include "toolchain/launch.h"
 #include "toolchain/mpi.h"
@@ -22,6 +23,8 @@ enum { KEPT_RUNS = 5, EXIT_CANNOT_EXECUTE = 126, EXIT_NOT_FOUND = 127 };
 static char *output;
 static gboolean quiet;
 static char *traced;
+static char **counters;
+static int repetitions = 1;
 
 static gboolean set_trace(G_GNUC_UNUSED const char *option, const char *patterns,
                           G_GNUC_UNUSED gpointer data, G_GNUC_UNUSED GError **error)
@@ -36,6 +39,9 @@ static const GOptionEntry entries[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write this database, not " DEFAULT_DATABASE,
      "DB"},
     {"quiet", 'q', 0, G_OPTION_ARG_NONE, &quiet, "Print no summary", NULL},
+    {"counters", 'c', 0, G_OPTION_ARG_FILENAME_ARRAY, &counters,
+     "Count these perf events, or flops and memory", "LIST"},
+    {"repeat", 'r', 0, G_OPTION_ARG_INT, &repetitions, "Run it N times, into one database", "N"},
     {"trace", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, set_trace, "Time and keep every call",
      NULL},
     {"trace-function", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, set_trace,
@@ -95,10 +101,25 @@ static void study_program(struct job *job)
     }
 }
 
+/* Null on failure; empty if nothing is to be counted. */
+static char *prepare_counters(GError **error)
+{
+    if (!counters)
+        return g_strdup("");
+    g_autofree char *list = g_strjoinv(",", counters);
+    g_autoptr(GArray) events = events_resolve(list, error);
+    return events && events_probe(events, error) ? events_encode(events) : NULL;
+}
+
 /* Whatever lacks the runtime gets it preloaded: the hooks may be in a library, or in a child. */
 static GStrv prepare_environment(struct job *job, GError **error)
 {
+    g_autofree char *events = prepare_counters(error);
+    if (!events)
+        return NULL;
     g_auto(GStrv) environment = g_get_environ();
+    if (*events)
+        environment = g_environ_setenv(environment, DWELL_PERF_VARIABLE, events, TRUE);
     study_program(job);
     if (!job->program.has_runtime) {
         g_autoptr(Installation) installation = installation_find(error);
@@ -116,7 +137,7 @@ static GStrv prepare_environment(struct job *job, GError **error)
         g_environ_setenv(environment, DWELL_RUN_VARIABLE, name + strlen(DWELL_RUN_PREFIX), TRUE);
     if (traced)
         environment = g_environ_setenv(environment, DWELL_TRACE_VARIABLE, traced, TRUE);
-    return gcov_divert(mpi_forward_settings(g_steal_pointer(&environment)), job->counts_folder);
+    return gcov_divert(g_steal_pointer(&environment), job->counts_folder);
 }
 
 static void remove_empty_folders(const struct job *job)
@@ -145,7 +166,8 @@ static bool explain_silence(const struct job *job, int wait_status, GError **err
                     name);
     if (program->has_runtime)
         return fail(error,
-                    "%s has dwell's runtime, but ran no profiling hooks; compile its sources with "
+                    "%s has dwell's runtime, but ran no profiling hooks and no regions; compile "
+                    "its sources with "
                     "'dwell compile' too",
                     name);
     if (program->is_binary)
@@ -163,7 +185,7 @@ static gint64 to_ns(struct timeval time)
 }
 
 /* If a full disk prevents this, the profile only lacks these figures. */
-static void record_launch(const struct job *job, const struct launch *launch)
+static void record_launch(const struct job *job, const struct launch *launch, guint repetition)
 {
     g_autofree char *command = text_command_line((const char *const *)job->command);
     struct launch_record record = {.command = command,
@@ -176,7 +198,39 @@ static void record_launch(const struct job *job, const struct launch *launch)
                                    .peak_bytes = launch->usage.ru_maxrss * 1024,
                                    .major_faults = launch->usage.ru_majflt,
                                    .minor_faults = launch->usage.ru_minflt};
-    launch_record_write(job->run_folder, &record, NULL);
+    launch_record_write(job->run_folder, repetition, &record, NULL);
+}
+
+static struct launch launch_once(const struct job *job, GStrv common, guint repetition)
+{
+    g_autofree char *number = g_strdup_printf("%u", repetition);
+    g_auto(GStrv) environment = g_strdupv(common);
+    if (repetitions > 1)
+        environment = g_environ_setenv(environment, DWELL_REPETITION_VARIABLE, number, TRUE);
+    environment = mpi_forward_settings(environment);
+    return launch_program(job->command, environment);
+}
+
+/* Each repetition reads a file on the standard input from the same place. They stop after one that
+ * is ended by a signal, or otherwise than the first. Returns the last. */
+static struct launch launch_all(const struct job *job, GStrv environment)
+{
+    off_t input = lseek(STDIN_FILENO, 0, SEEK_CUR);
+    struct launch first = launch_once(job, environment, 0), last = first;
+    g_autoptr(RecordedRun) recorded = runs_find(job->run_folder, NULL);
+    for (int done = 1; recorded && !last.exec_errno; done++) {
+        record_launch(job, &last, (guint)done - 1);
+        if (done == repetitions)
+            break;
+        if (WIFSIGNALED(last.wait_status) || last.was_interrupted ||
+            last.wait_status != first.wait_status) {
+            command_say("stopping after %d of the %d repetitions", done, repetitions);
+            break;
+        }
+        lseek(STDIN_FILENO, input, SEEK_SET);
+        last = launch_once(job, environment, (guint)done);
+    }
+    return last;
 }
 
 static Coverage *collect_coverage(const struct job *job)
@@ -212,7 +266,6 @@ static bool conclude(const struct job *job, const struct launch *launch, GError 
     g_autoptr(RecordedRun) recorded = runs_find(job->run_folder, NULL);
     if (!recorded)
         return explain_silence(job, launch->wait_status, error);
-    record_launch(job, launch);
     g_autofree char *counts = g_build_filename(job->run_folder, RUNS_COVERAGE_NAME, NULL);
     g_autoptr(GError) trouble = NULL;
     if (coverage && !coverage_write(coverage, counts, &trouble))
@@ -234,7 +287,7 @@ static int profile_program(struct job *job)
         store_check_destination(job->database, &error) ? prepare_environment(job, &error) : NULL;
     if (!environment)
         return command_fail(error);
-    struct launch launch = launch_program(job->command, environment);
+    struct launch launch = launch_all(job, environment);
     if (launch.exec_errno) {
         remove_empty_folders(job);
         bool is_here =
@@ -255,6 +308,9 @@ static int run(const struct command *command, GStrv words)
         command_parse(command, words, true, (const GOptionEntry *[]){entries, NULL});
     if (!*operands)
         return command_misused(command, "name a program, as in 'dwell run ./prog'");
+    if (repetitions < 1 || repetitions > PROFILE_MOST_REPETITIONS)
+        return command_misused(command, "--repeat takes a number from 1 to %d",
+                               PROFILE_MOST_REPETITIONS);
     g_autoptr(Snapshot) snapshot = snapshot_new();
     g_autoptr(GPtrArray) build_folders = g_ptr_array_new_with_free_func(g_free);
     struct job job = {.command = operands,
@@ -274,6 +330,8 @@ const struct command run_command = {
     .summary = "Run a program, and write its profile to a database",
     .details = "The exit status is the program's. The previous database is kept as DB.old.\n\n"
                "  dwell run ./prog input.dat\n"
+               "  dwell run --counters cycles,instructions,cache-misses ./prog\n"
+               "  dwell run --repeat 5 ./prog\n"
                "  dwell run --trace-function solve ./prog\n"
                "  dwell run -o fast.db -- ./prog -n 100\n",
     .run = run,

@@ -11,9 +11,9 @@ static int run(const struct command *command, GStrv words)
         return command_misused(command, "give one query, in quotes");
     g_autoptr(GError) error = NULL;
     const char *path = reading_database(&error);
-    FILE *out = path ? reading_open_output(&error) : NULL;
+    FILE *out = path ? reading_open(reading.output, &error) : NULL;
     if (!out || !store_query(path, *operands, out, reading.format, &error) ||
-        !reading_close_output(out, &error))
+        !reading_close(out, reading.output, &error))
         return command_fail(error);
     return EXIT_SUCCESS;
 }
@@ -24,7 +24,7 @@ const struct command sql_command = {
     .summary = "Query the database",
     .details =
         "The views are flat, arcs, stacks, lines, branches, sources, timeline, waits, threads,\n"
-        "processes, run and notes.\n\n"
+        "processes, regions, imbalance, run and notes; the manual has more.\n\n"
         "  dwell sql 'PRAGMA table_info(flat)'\n"
         "  dwell sql 'SELECT name, calls, self_ns FROM flat ORDER BY self_ns DESC LIMIT 5'\n"
         "  dwell sql \"SELECT path, total_ns FROM stacks WHERE name = 'solve'\"\n",

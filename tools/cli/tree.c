@@ -76,8 +76,9 @@ static int run(const struct command *command, GStrv words)
     g_auto(GStrv) operands = command_parse(
         command, words, false,
         (const GOptionEntry *[]){reading_file_entries, reading_format_entries, entries,
-                                 reading_task_entries, reading_ranking_entries,
-                                 reading_choice_entries, reading_hiding_entries, NULL});
+                                 reading_task_entries, reading_metric_entries, reading_time_entries,
+                                 reading_ranking_entries, reading_choice_entries,
+                                 reading_hiding_entries, NULL});
     if (depth < 0)
         return command_misused(command, "--depth takes a number above zero, not %d", depth);
     if (time_order && (bottom_up || reading.has_key || least_percent >= 0))

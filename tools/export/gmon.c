@@ -43,7 +43,7 @@ static void add_samples(const struct gmon_histogram *histogram, const Profile *p
     g_autofree double *carried = g_new0(double, profile->functions->len + 1);
     for (int i = 0; i < profile_count(profile, spots); i++) {
         const struct spot *spot = profile_spot(profile, i);
-        int function = profile_context(profile, spot->context)->function;
+        int function = profile_function_of(profile, spot->context);
         if (!is_in(profile, function, program)) {
             calls_add(left_out_ns, spot->share_ns);
             continue;

@@ -36,7 +36,7 @@ static bool charge_merged_callee(Contexts *contexts, int caller, int callee,
     if (at == NONE)
         return false;
     struct merged_arc *arc = &g_array_index(contexts->merged_arcs, struct merged_arc, at);
-    struct times times = {(int64_t)record->cpu_ns, (int64_t)record->wait_ns, 0};
+    struct times times = {.cpu_ns = (int64_t)record->cpu_ns, .wait_ns = (int64_t)record->wait_ns};
     times_add(&arc->total, times);
     times_add(&arc->outermost, times);
     return true;
@@ -84,8 +84,8 @@ static bool is_in_pool(const Contexts *contexts)
     bool has_region = false;
     for (int i = 1; i < (int)contexts->tallies->len; i++) {
         const struct tally *tally = tally_at(contexts->tallies, i);
-        has_region |= tally->hook == DWELL_HOOK_REGION;
-        if (tally->parent == 0 && tally->hook != DWELL_HOOK_REGION && tally->costs.calls > 0)
+        has_region |= tally->hook == DWELL_HOOK_TEAM;
+        if (tally->parent == 0 && tally->hook != DWELL_HOOK_TEAM && tally->costs.calls > 0)
             return false;
     }
     return has_region;
@@ -130,12 +130,12 @@ GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thre
                          : contexts_child(contexts, runner.caller, runner.library, 0);
         tally_at(contexts->tallies, target)->costs.samples += record->count;
         add_sample(samples,
-                   (struct tallied_sample){
-                       .target = target,
-                       .owner = owner,
-                       .cpu_ns = (double)record->cpu_ns * (1 - overhead),
-                       .place = catalog_place(contexts->catalog, record->module, record->address),
-                       .count = record->count});
+                   (struct tallied_sample){.target = target,
+                                           .owner = owner,
+                                           .cpu_ns = (double)record->cpu_ns * (1 - overhead),
+                                           .place = catalog_place(contexts->catalog, record->module,
+                                                                  record->address, false),
+                                           .count = record->count});
     }
     return samples;
 }

@@ -187,7 +187,7 @@ static struct scope scope_of(const struct known_module *module, const struct sym
 {
     const struct scope *scope = sources_function_at(sources_of(module), symbol->range.start);
     struct scope found = scope ? *scope : (struct scope){0};
-    if (!names_is_region(symbol->name))
+    if (!names_is_openmp(symbol->name))
         return found;
     /* GCC declares the body of a region nowhere. Clang's inner half is just before the outer. */
     enum { ALIGNMENT = 16 };
@@ -240,8 +240,8 @@ static int entry_of_symbol(Catalog *catalog, const struct known_module *module,
     g_array_append_vals(catalog->symbols, &(struct known_symbol){module->index, symbol, entry}, 1);
     struct function *function = function_of(catalog, entry);
     if (!function->name || (scope.declared.file && !function->file)) {
-        g_autofree char *name = names_is_region(base)
-                                    ? names_region(base, scope.declared.file, scope.declared.line)
+        g_autofree char *name = names_is_openmp(base)
+                                    ? names_openmp(base, scope.declared.file, scope.declared.line)
                                     : names_readable(base, scope.is_fortran ? scope.name : NULL);
         g_autofree char *file =
             scope.declared.file ? locate_mapped(catalog->locator, scope.declared.file) : NULL;
@@ -256,15 +256,44 @@ static int entry_of_symbol(Catalog *catalog, const struct known_module *module,
     return entry;
 }
 
+static void note_hooks(struct known_module *module)
+{
+    if (!module || module->has_hooks)
+        return;
+    module->has_hooks = true;
+    module->is_hand_picked =
+        module->binary && !binary_defines(module->binary, DWELL_CHOSEN_HOOKS_MARK);
+}
+
+int catalog_region(Catalog *catalog, uint64_t id)
+{
+    int entry = entry_for(
+        catalog, g_strdup_printf("region %" G_GUINT64_FORMAT, DWELL_FUNCTION_ADDRESS(id)), NONE);
+    struct function *function = function_of(catalog, entry);
+    function->name = function->name ? function->name : "[region]";
+    function->is_region = true;
+    return entry;
+}
+
+/* A module that marks regions is the user's own, as one with hooks is. */
+void catalog_name_region(Catalog *catalog, const struct dwell_region_record *record)
+{
+    int entry = catalog_region(catalog, record->id);
+    function_of(catalog, entry)->name = profile_keep(catalog->profile, record->name);
+    note_hooks(module_at(catalog, record->module, &(uint64_t){0}));
+}
+
+const char *catalog_name(const Catalog *catalog, int entry)
+{
+    return function_of(catalog, entry)->name;
+}
+
 static struct code look_up(Catalog *catalog, uint32_t id, uint64_t address, bool is_hooked)
 {
     struct known_module *module = module_at(catalog, id, &address);
     struct code code = {.module = module ? module->index : NONE};
-    if (module && is_hooked && !module->has_hooks) {
-        module->has_hooks = true;
-        module->is_hand_picked =
-            module->binary && !binary_defines(module->binary, DWELL_CHOSEN_HOOKS_MARK);
-    }
+    if (is_hooked)
+        note_hooks(module);
     const struct symbol *symbol =
         module && module->binary ? binary_function_at(module->binary, address) : NULL;
     if (symbol) {
@@ -305,6 +334,9 @@ double catalog_overhead_part(Catalog *catalog, uint32_t id, uint64_t address)
     const struct known_module *module = module_at(catalog, id, &address);
     if (!module || !module->binary || !module->has_hooks)
         return module && module->is_runtime;
+    const struct symbol *symbol = binary_function_at(module->binary, address);
+    if (symbol && g_str_has_prefix(symbol->name, "dwell_"))
+        return 1;
     /* A sample names the instruction after the one that was slow. Right after a hook, that is its
      * last one, which has run alongside the function's own. */
     if (!binary_is_hook(module->binary, address - 1))
@@ -312,15 +344,16 @@ double catalog_overhead_part(Catalog *catalog, uint32_t id, uint64_t address)
     return binary_is_hook(module->binary, address) ? 1 : 0.5;
 }
 
-int catalog_place(Catalog *catalog, uint32_t id, uint64_t address)
+int catalog_place(Catalog *catalog, uint32_t id, uint64_t address, bool is_exact)
 {
     const struct known_module *module = module_at(catalog, id, &address);
     if (!module || address > INT64_MAX)
         return NONE;
-    gpointer key = GSIZE_TO_POINTER(address);
+    gpointer key = GSIZE_TO_POINTER(2 * address + is_exact);
     if (!g_hash_table_contains(module->places, key)) {
-        int place = profile_add_place(
-            catalog->profile, (struct place){module->index, (int64_t)address, NONE, 0, NONE});
+        int place =
+            profile_add_place(catalog->profile, (struct place){module->index, (int64_t)address,
+                                                               NONE, 0, NONE, is_exact});
         g_hash_table_insert(module->places, key, GINT_TO_POINTER(place + 1));
     }
     return GPOINTER_TO_INT(g_hash_table_lookup(module->places, key)) - 1;

@@ -41,8 +41,14 @@ struct code catalog_sampled(Catalog *catalog, uint32_t module, uint64_t address)
 double catalog_overhead_part(Catalog *catalog, uint32_t module, uint64_t address);
 
 /* The index of the profile's place for an instruction, which has only its address so far; NONE
- * outside any module. */
-int catalog_place(Catalog *catalog, uint32_t module, uint64_t address);
+ * outside any module. An interrupt names the next instruction, but a fault `is_exact`. */
+int catalog_place(Catalog *catalog, uint32_t module, uint64_t address, bool is_exact);
+
+/* The entry for the regions that have an id, in all threads. The second gives it its name. */
+int catalog_region(Catalog *catalog, uint64_t id);
+void catalog_name_region(Catalog *catalog, const struct dwell_region_record *record);
+
+const char *catalog_name(const Catalog *catalog, int entry);
 
 /* Whether the entry's module was built without `dwell compile`'s own choice of hooks. */
 bool catalog_is_hand_picked(const Catalog *catalog, int entry);

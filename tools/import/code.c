@@ -2,6 +2,7 @@
 
 #include "import/symbols/layout.h"
 #include "import/symbols/names.h"
+#include "import/symbols/producer.h"
 #include "import/symbols/skid.h"
 
 /* With its stretches, it has to fit in a row of the database. */
@@ -12,6 +13,7 @@ struct importing {
     Catalog *catalog;
     SourceFiles *files;
     GHashTable *inlinings; /* struct scope -> index + 1 */
+    GHashTable *builds;    /* a description -> index + 1 */
     int source;            /* whose counts are being added */
 };
 
@@ -45,9 +47,10 @@ static void undo_skid(const Profile *profile, const Catalog *catalog)
     g_autoptr(Skid) skid = skid_new();
     for (int i = 0; i < profile_count(profile, places); i++) {
         struct place *place = profile_place(profile, i);
-        place->address = (int64_t)skid_undo(skid, catalog_binary(catalog, place->module),
-                                            profile_module(profile, place->module)->machine,
-                                            (guint64)place->address);
+        if (!place->is_exact)
+            place->address = (int64_t)skid_undo(skid, catalog_binary(catalog, place->module),
+                                                profile_module(profile, place->module)->machine,
+                                                (guint64)place->address);
     }
 }
 
@@ -94,6 +97,21 @@ static GBytes *list_stretches(const struct importing *importing, const struct kn
     return g_bytes_new(stretches->data, stretches->len * sizeof(struct stretch));
 }
 
+static void note_build(const struct importing *importing, int module, const char *producer)
+{
+    g_autofree char *compiler = NULL, *flags = NULL;
+    if (!producer_parse(producer, &compiler, &flags))
+        return;
+    Profile *profile = importing->profile;
+    char *key = g_strdup_printf("%d %s\n%s", module, compiler, flags);
+    int index = GPOINTER_TO_INT(g_hash_table_lookup(importing->builds, key)) - 1;
+    if (index == NONE)
+        index = profile_add_build(profile, (struct build){module, profile_keep(profile, compiler),
+                                                          profile_keep(profile, flags), 0});
+    g_hash_table_insert(importing->builds, key, GINT_TO_POINTER(index + 1));
+    profile_build(profile, index)->functions++;
+}
+
 static void describe_piece(const struct importing *importing, const struct known_symbol *known)
 {
     Profile *profile = importing->profile;
@@ -105,6 +123,8 @@ static void describe_piece(const struct importing *importing, const struct known
         function->source = source_files_add(importing->files, scope->declared.file);
         function->last_line = MAX(function->last_line, sources_last_line(sources, scope));
     }
+    if ((int64_t)range.start == function->address)
+        note_build(importing, known->module, sources_producer_at(sources, range.start));
     range.end = MIN(range.end, range.start + LARGEST_PIECE);
     GBytes *bytes = layout_code(catalog_binary(importing->catalog, known->module), range);
     if (bytes)
@@ -153,7 +173,8 @@ void code_import(Profile *profile, Catalog *catalog, const Snapshot *snapshot,
     g_autoptr(SourceFiles) files =
         source_files_new(profile, catalog_locator(catalog), snapshot, catalog_built_ns(catalog));
     g_autoptr(GHashTable) inlinings = g_hash_table_new(NULL, NULL);
-    struct importing importing = {profile, catalog, files, inlinings, NONE};
+    g_autoptr(GHashTable) builds = hash_text_table_new();
+    struct importing importing = {profile, catalog, files, inlinings, builds, NONE};
     g_autoptr(GArray) symbols = catalog_symbols(catalog);
     for (guint i = 0; i < symbols->len; i++)
         describe_piece(&importing, &g_array_index(symbols, struct known_symbol, i));

@@ -27,21 +27,31 @@ static int64_t calls_of(const struct dwell_edge *record)
     return record->flags & DWELL_EDGE_PAUSED ? 0 : (int64_t)record->calls;
 }
 
+/* The nearest node at or above `node` that is no region. */
+static int below_regions(const struct recorded_thread *thread, int node)
+{
+    while (edge_at(thread, node)->record->hook == DWELL_HOOK_REGION &&
+           edge_at(thread, node)->parent != NONE)
+        node = edge_at(thread, node)->parent;
+    return node;
+}
+
 /* Whether an edge only continues its caller's call: into the function's split-off part, or from
  * one of its hooks to its other one. */
 static bool is_continuation(const Contexts *contexts, const struct recorded_thread *thread,
                             int index)
 {
     const struct recorded_edge *edge = edge_at(thread, index);
+    int parent = below_regions(thread, edge->parent);
     const struct code *callee = &contexts->edges[index].callee,
-                      *caller = &contexts->edges[edge->parent].callee;
+                      *caller = &contexts->edges[parent].callee;
     if (callee->entry != caller->entry || caller->is_part)
         return false;
     return callee->is_part ||
-           (edge_at(thread, edge->parent)->record->hook == DWELL_HOOK_REGION &&
-            edge->record->hook != DWELL_HOOK_REGION) ||
+           (edge_at(thread, parent)->record->hook == DWELL_HOOK_TEAM &&
+            edge->record->hook != DWELL_HOOK_TEAM) ||
            ((edge->record->flags & DWELL_EDGE_SHARES_FRAME) &&
-            edge_at(thread, edge->parent)->record->hook != DWELL_HOOK_CYG);
+            edge_at(thread, parent)->record->hook != DWELL_HOOK_CYG);
 }
 
 static void name_edge(Contexts *contexts, const struct dwell_edge *record,
@@ -51,13 +61,19 @@ static void name_edge(Contexts *contexts, const struct dwell_edge *record,
     *placed = (struct placed_edge){.callee = nothing, .host = nothing, .tally = NONE};
     if (record->hook == DWELL_HOOK_NONE)
         return;
-    placed->callee = placed->host =
-        catalog_hooked(contexts->catalog, record->module, record->function);
-    if (record->site == record->function)
+    if (record->hook == DWELL_HOOK_REGION && !(record->flags & DWELL_EDGE_MERGED))
+        placed->callee.entry = catalog_region(contexts->catalog, record->function);
+    else if (record->hook != DWELL_HOOK_REGION)
+        placed->callee = placed->host =
+            catalog_hooked(contexts->catalog, record->module, record->function);
+    if (record->site == record->function || !record->site)
         return;
     struct code host = catalog_sampled(contexts->catalog, record->site_module, record->site);
-    if (host.is_named)
+    if (host.is_named || record->hook == DWELL_HOOK_REGION)
         placed->host = host;
+    /* Past the cap on contexts, a region's calls are those of the function around it. */
+    if (record->hook == DWELL_HOOK_REGION && (record->flags & DWELL_EDGE_MERGED))
+        placed->callee = host;
 }
 
 static void place_node(Contexts *contexts, const struct recorded_thread *thread, int index)
@@ -72,7 +88,10 @@ static void place_node(Contexts *contexts, const struct recorded_thread *thread,
     struct tally *tally = tally_at(contexts->tallies, placed->tally);
     if (tally->hook == DWELL_HOOK_NONE) {
         tally->host = placed->host.entry;
-        tally->flags |= tally->host != tally->entry ? CONTEXT_INLINED : 0;
+        if (edge->record->hook == DWELL_HOOK_REGION)
+            tally->flags |= CONTEXT_REGION;
+        else if (tally->host != tally->entry)
+            tally->flags |= CONTEXT_INLINED;
         tally->flags |= edge->record->hook == DWELL_HOOK_EXCHANGE ? CONTEXT_EXCHANGE : 0;
         tally->costs.calls = 0;
     }
@@ -132,7 +151,8 @@ static void count_merged_edge(Contexts *contexts, const struct recorded_thread *
     const struct dwell_edge *record = edge->record;
     int caller = contexts->edges[edge->parent].callee.entry,
         callee = contexts->edges[index].callee.entry;
-    if (callee == NONE || is_continuation(contexts, thread, index))
+    if (callee == NONE || record->hook == DWELL_HOOK_REGION ||
+        is_continuation(contexts, thread, index))
         return;
     int at = pair_map_get(contexts->merged_index, caller, callee);
     if (at == NONE) {
@@ -142,10 +162,10 @@ static void count_merged_edge(Contexts *contexts, const struct recorded_thread *
     }
     struct merged_arc *arc = &g_array_index(contexts->merged_arcs, struct merged_arc, at);
     calls_add(&arc->calls, calls_of(record));
-    times_add(&arc->total, (struct times){(int64_t)record->merged.arc_ns,
-                                          (int64_t)record->merged.arc_wait_ns, 0});
-    times_add(&arc->outermost, (struct times){(int64_t)record->merged.callee_ns,
-                                              (int64_t)record->merged.callee_wait_ns, 0});
+    times_add(&arc->total, (struct times){.cpu_ns = (int64_t)record->merged.arc_ns,
+                                          .wait_ns = (int64_t)record->merged.arc_wait_ns});
+    times_add(&arc->outermost, (struct times){.cpu_ns = (int64_t)record->merged.callee_ns,
+                                              .wait_ns = (int64_t)record->merged.callee_wait_ns});
 }
 
 Contexts *contexts_build(Catalog *catalog, const struct recorded_thread *thread)

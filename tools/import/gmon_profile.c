@@ -45,8 +45,8 @@ static void add_bin(const struct importing *importing, guint64 address, int64_t 
     profile_context(profile, context)->costs.self.cpu_ns += ns;
     profile_thread(profile, 0)->cpu_ns += ns;
     profile_add_spot(
-        profile,
-        (struct spot){context, catalog_place(importing->catalog, MODULE, address), count, ns, 0});
+        profile, (struct spot){context, catalog_place(importing->catalog, MODULE, address, false),
+                               count, ns, 0});
 }
 
 static bool add_histogram(const struct importing *importing, const struct gmon_histogram *histogram)
@@ -102,7 +102,9 @@ static void describe_run(Profile *profile, const Program *program, const char *c
     g_autofree char *name = g_strdup_printf("gmon-%" G_GINT64_FORMAT "-%" G_GINT64_FORMAT,
                                             run.started_unix_ns, run.recordings);
     run.name = profile_keep(profile, name);
+    run.host = "";
     profile_add_run(profile, run);
+    profile_add_repetition(profile, (struct repetition){0});
     profile_add_process(profile, (struct process){.parent = NONE,
                                                   .host = "",
                                                   .pid = UNKNOWN,

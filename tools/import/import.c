@@ -3,10 +3,13 @@
 #include <string.h>
 
 #include "import/code.h"
+#include "import/counts.h"
 #include "import/parallel/ranks.h"
 #include "import/parallel/supersteps.h"
 #include "import/processes.h"
+#include "import/regions.h"
 #include "import/remarks.h"
+#include "import/repetitions.h"
 #include "import/timeline.h"
 
 enum { RUN_TIMELINE_CAP = 1000000 };
@@ -30,8 +33,8 @@ struct importer {
     GArray *workers;
     GHashTable *clocks;     /* a description -> a struct thread_setting that has it */
     GArray *process_clocks; /* one more than each one's index; zero without a recording */
-    struct launch_record launch;
-    bool was_launched;
+    Repetitions *repetitions;
+    Regions *regions;
     GError *trouble; /* the first, which is the refusal if nothing can be imported */
 };
 
@@ -74,10 +77,12 @@ static void list_images(struct importer *importer, const RecordedRun *run)
         image.is_live = recording_is_live(image.path);
         g_autoptr(GError) trouble = NULL;
         enum recording_state state = recording_peek(image.path, &image.header, &trouble);
-        if (state == RECORDING_VALID)
-            add_image(importer, latest, image);
-        else
+        if (state != RECORDING_VALID) {
             note_missing(importer, trouble, state == RECORDING_UNSTARTED && image.is_live);
+            continue;
+        }
+        add_image(importer, latest, image);
+        repetitions_expect(importer->repetitions, &image.header);
     }
 }
 
@@ -156,7 +161,10 @@ static void import_image(struct importer *importer, struct image *image)
                        recording->damage);
     const struct dwell_header *header = recording->header;
     struct run *run = profile_run(profile, 0);
+    repetitions_enter(importer->repetitions, importer->processes, header);
     struct thread_setting setting = {.header = header,
+                                     .recording = recording,
+                                     .regions = importer->regions,
                                      .skips_timeline = importer->options->skips_timeline,
                                      .end_ns = end_of(importer, image)};
     set_clock(importer, &setting);
@@ -170,6 +178,7 @@ static void import_image(struct importer *importer, struct image *image)
         setting.end_ns = (uint64_t)killed_ns - (uint64_t)setting.offset_ns;
     guint first_event = profile->events->len;
     catalog_use(importer->catalog, recording);
+    regions_name(importer->catalog, recording);
     import_threads(importer, recording, &setting);
     timeline_trim(profile, first_event, header->timeline_cap);
     run->timeline_shortest_ns =
@@ -203,9 +212,14 @@ static void finish_run(const struct importer *importer)
     }
     processes_finish(importer->processes);
     import_supersteps(importer);
+    repetitions_finish(importer->repetitions);
+    regions_finish(importer->regions);
+    counts_remark(profile);
     timeline_trim(profile, 0, cap);
     for (int i = 0; i < profile_count(profile, events); i++)
-        run->timeline_calls += !profile_event(profile, i)->wait_kind;
+        run->timeline_calls +=
+            !profile_event(profile, i)->wait_kind &&
+            !(profile_context(profile, profile_event(profile, i)->context)->flags & CONTEXT_REGION);
     for (int i = 0; i < profile_count(profile, threads); i++)
         run->wall_ns = MAX(run->wall_ns, profile_thread(profile, i)->end_ns);
     if ((flags & DWELL_HEADER_TRACED) && !(flags & DWELL_HEADER_TRACE_MATCHED))
@@ -216,35 +230,22 @@ static void finish_run(const struct importer *importer)
         profile_remark(profile, "The run had not finished; this is its profile so far.");
 }
 
-static bool launched_is_recorded(const struct importer *importer)
-{
-    for (int i = 0; i < (int)importer->images->len; i++)
-        if (image_at(importer, i)->header.pid == importer->launch.pid)
-            return true;
-    return false;
-}
-
 static void describe_run(const struct importer *importer, const RecordedRun *recorded)
 {
     Profile *profile = importer->profile;
     const struct dwell_header *first = &image_at(importer, 0)->header;
     struct run *run = profile_run(profile, 0);
     run->name = profile_keep(profile, recorded->name);
-    run->command = importer->was_launched
-                       ? profile_keep(profile, importer->launch.command)
-                       : processes_command(profile, first->command, sizeof first->command);
+    run->command = processes_command(profile, first->command, sizeof first->command);
+    g_autofree char *host = g_strndup(first->host, sizeof first->host);
+    g_autofree char *processor = g_strndup(first->processor, sizeof first->processor);
+    run->host = profile_keep(profile, host);
+    run->processor = profile_keep(profile, *g_strstrip(processor) ? processor : NULL);
     run->started_unix_ns = (int64_t)first->start_unix_ns;
     run->finished = true;
     run->recordings = recorded->files->len;
     run->tick_ns = first->tick_ns;
     run->counter_hz = (int64_t)first->counter_hz;
-    const struct launch_record *launch = &importer->launch;
-    run->wall_ns = MAX(launch->end_ns - launch->start_ns, 0);
-    run->user_ns = importer->was_launched ? launch->user_ns : UNKNOWN;
-    run->system_ns = importer->was_launched ? launch->system_ns : UNKNOWN;
-    run->peak_bytes = importer->was_launched ? launch->peak_bytes : UNKNOWN;
-    run->major_faults = importer->was_launched ? launch->major_faults : UNKNOWN;
-    run->minor_faults = importer->was_launched ? launch->minor_faults : UNKNOWN;
 }
 
 static bool fail_empty(const struct importer *importer, const RecordedRun *recorded, GError **error)
@@ -265,9 +266,7 @@ static bool import_images(struct importer *importer, const RecordedRun *recorded
     if (!importer->images->len)
         return fail_empty(importer, recorded, error);
     describe_run(importer, recorded);
-    g_autoptr(Processes) processes =
-        processes_new(importer->profile, importer->was_launched ? &importer->launch : NULL,
-                      &image_at(importer, 0)->header, launched_is_recorded(importer));
+    g_autoptr(Processes) processes = processes_new(importer->profile);
     importer->processes = processes;
     for (guint i = 0; i < importer->images->len; i++) {
         progress_report(importer->options->progress, "reading recordings", i,
@@ -295,7 +294,11 @@ Profile *import_run(const RecordedRun *run, const struct import_options *options
     g_autoptr(GArray) workers = workers_new();
     g_autoptr(GHashTable) clocks = g_hash_table_new_full(hash_text, g_str_equal, g_free, g_free);
     g_autoptr(GArray) process_clocks = g_array_new(FALSE, TRUE, sizeof(int));
+    g_autoptr(Repetitions) repetitions = repetitions_new(profile, run->folder);
+    g_autoptr(Regions) regions = regions_new(profile, catalog);
     struct importer importer = {.options = options,
+                                .repetitions = repetitions,
+                                .regions = regions,
                                 .profile = profile,
                                 .catalog = catalog,
                                 .images = images,
@@ -303,11 +306,7 @@ Profile *import_run(const RecordedRun *run, const struct import_options *options
                                 .clocks = clocks,
                                 .process_clocks = process_clocks};
     profile_add_run(profile, (struct run){.imported_unix_ns = g_get_real_time() * 1000});
-    importer.was_launched = launch_record_read(run->folder, &importer.launch);
-    if (!importer.was_launched)
-        importer.launch = (struct launch_record){0};
     bool imported = import_images(&importer, run, error);
-    g_free(importer.launch.command);
     g_clear_error(&importer.trouble);
     return imported ? g_steal_pointer(&profile) : NULL;
 }

@@ -35,6 +35,7 @@ struct holder {
 
 struct processes {
     Profile *profile;
+    int repetition;
     GArray *notes;
     GTree *by_pid;        /* of struct holder */
     GHashTable *forks;    /* "process address" -> struct origin */
@@ -108,15 +109,20 @@ static int add_row(Processes *processes, int parent, const char *host, const cha
 {
     struct notes notes = {.previous_shell = NONE, .last_shell = NONE, .last_call.creator = NONE};
     g_array_append_val(processes->notes, notes);
-    return profile_add_process(processes->profile, (struct process){.parent = parent,
-                                                                    .host = host,
-                                                                    .pid = UNKNOWN,
-                                                                    .rank = UNKNOWN,
-                                                                    .command = command,
-                                                                    .start_ns = start_ns,
-                                                                    .end_ns = UNKNOWN,
-                                                                    .exit_code = UNKNOWN,
-                                                                    .signal = UNKNOWN});
+    return profile_add_process(
+        processes->profile,
+        (struct process){
+            .parent = parent,
+            .repetition = parent == NONE ? processes->repetition
+                                         : profile_process(processes->profile, parent)->repetition,
+            .host = host,
+            .pid = UNKNOWN,
+            .rank = UNKNOWN,
+            .command = command,
+            .start_ns = start_ns,
+            .end_ns = UNKNOWN,
+            .exit_code = UNKNOWN,
+            .signal = UNKNOWN});
 }
 
 static void set_status(struct process *process, int wait_status, int64_t end_ns)
@@ -133,8 +139,7 @@ static void add_reaping(Processes *processes, const char *host, struct reaping r
     g_array_append_val(reapings_of(processes, host, reaping.pid), reaping);
 }
 
-Processes *processes_new(Profile *profile, const struct launch_record *launch,
-                         const struct dwell_header *first, bool launched_is_recorded)
+Processes *processes_new(Profile *profile)
 {
     Processes *processes = g_new(Processes, 1);
     *processes = (Processes){.profile = profile,
@@ -143,17 +148,27 @@ Processes *processes_new(Profile *profile, const struct launch_record *launch,
                              .forks = g_hash_table_new_full(hash_text, g_str_equal, g_free, g_free),
                              .reapings = g_hash_table_new_full(pair_map_hash, NULL, NULL,
                                                                (GDestroyNotify)g_array_unref)};
-    if (!launch)
-        return processes;
+    return processes;
+}
+
+void processes_repeat(Processes *processes, int repetition)
+{
+    processes->repetition = repetition;
+}
+
+void processes_add_launch(Processes *processes, const struct launch_record *launch,
+                          const struct dwell_header *first, bool is_recorded)
+{
+    Profile *profile = processes->profile;
     const char *host = host_of(profile, first);
-    if (!launched_is_recorded)
+    if (!is_recorded)
         set_pid(processes,
-                add_row(processes, NONE, host, profile_keep(profile, launch->command), 0),
+                add_row(processes, NONE, host, profile_keep(profile, launch->command),
+                        MAX(launch->start_ns - (int64_t)first->start_ns, 0)),
                 launch->pid);
     add_reaping(processes, host,
                 (struct reaping){NONE, (uint32_t)launch->pid, (int)launch->wait_status,
                                  MAX(launch->end_ns - (int64_t)first->start_ns, 0)});
-    return processes;
 }
 
 void processes_free(Processes *processes)

@@ -9,11 +9,16 @@
 
 typedef struct processes Processes;
 
-/* `launch` may be null. If that program has no recording, it becomes the root of the tree. */
-Processes *processes_new(Profile *profile, const struct launch_record *launch,
-                         const struct dwell_header *first, bool launched_is_recorded);
+Processes *processes_new(Profile *profile);
 void processes_free(Processes *processes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Processes, processes_free)
+
+/* The processes that are added from now on are of this repetition. */
+void processes_repeat(Processes *processes, int repetition);
+
+/* If that program has no recording, it becomes the root of a tree. `first` is the run's. */
+void processes_add_launch(Processes *processes, const struct launch_record *launch,
+                          const struct dwell_header *first, bool is_recorded);
 
 /* Returns the index of the recording's process. `replaced` is the one that it came from by exec,
  * or NONE. */

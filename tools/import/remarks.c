@@ -21,6 +21,13 @@ void remarks_on_process(Profile *profile, const struct dwell_header *header)
         {DWELL_LOSS_UNWIND_TABLES,
          "Some code has no unwind tables, so a callback, a fiber or a call after a jump may be "
          "shown under a call that was over. Compile with -fasynchronous-unwind-tables."},
+        {DWELL_LOSS_REGIONS,
+         "A signal handler marked a region in the middle of dwell's own work, and "
+         "that mark is missing."},
+        {DWELL_LOSS_COUNTERS, "Some threads could not open a counter, or the program closed its "
+                              "descriptor, so counts are "
+                              "too low. Each thread takes a descriptor for each event, from the "
+                              "upper half of 'ulimit -n'."},
         {DWELL_LOSS_MEMORY, "The program ran out of memory, and some calls were not recorded."},
         {DWELL_LOSS_SAMPLES,
          "Some threads could not get a timer, so the times of their short functions are estimates. "

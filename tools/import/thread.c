@@ -7,6 +7,7 @@
 #include "import/apportion.h"
 #include "import/attribute.h"
 #include "import/parallel/workers.h"
+#include "import/regions.h"
 #include "import/timeline.h"
 
 int thread_top_edge(const struct recorded_thread *thread)
@@ -53,6 +54,8 @@ static struct ending close_open_calls(Contexts *contexts, const struct recorded_
 
 static void count_calls(struct run *run, const Catalog *catalog, const struct tally *tally)
 {
+    if (tally->flags & CONTEXT_REGION)
+        return;
     if ((tally->flags & CONTEXT_INLINED) ||
         (tally->hook != DWELL_HOOK_NONE && tally->hook < DWELL_HOOK_EXCHANGE &&
          catalog_is_hand_picked(catalog, tally->entry)))
@@ -72,6 +75,8 @@ static bool *find_nonempty(const GArray *tallies)
         const struct tally *tally = tally_at(tallies, i);
         nonempty[i] |=
             tally->costs.calls > 0 || tally->costs.self.cpu_ns || tally->costs.self.wait_ns;
+        for (int j = 0; j < MOST_COUNTERS; j++)
+            nonempty[i] |= tally->costs.self.counts[j] != 0;
         if (i > 0 && tally->parent > 0)
             nonempty[tally->parent] |= nonempty[i];
     }
@@ -148,7 +153,8 @@ static void publish_spots(Profile *profile, const GArray *tallies, const GArray 
 static struct times scale_merged(struct times times, double scale, double tick_ns)
 {
     double ns = fmin((double)times.cpu_ns * scale, 0x1p56);
-    return (struct times){llround(ns), times.wait_ns, llround(sqrt(ns * tick_ns))};
+    return (struct times){
+        .cpu_ns = llround(ns), .wait_ns = times.wait_ns, .error_ns = llround(sqrt(ns * tick_ns))};
 }
 
 static void publish_merged_arcs(Profile *profile, const Contexts *contexts, int thread,
@@ -216,11 +222,14 @@ int *thread_import(Profile *profile, Catalog *catalog, const struct recorded_thr
     int64_t hooks_ns = apportion(contexts->tallies, samples, setting->header,
                                  (double)recorded->record->stray_wait_ns);
 
+    g_autoptr(Counts) counts = counts_divide(profile, contexts, recorded, setting->recording);
     int thread =
         publish_thread(profile, contexts, recorded->record, setting, ending.end_ns, hooks_ns);
     g_autofree int *indices = publish_contexts(profile, contexts, thread);
     publish_folds_and_waits(profile, contexts, indices);
     publish_spots(profile, contexts->tallies, samples, indices);
+    counts_publish_hits(counts, indices);
+    regions_add_thread(setting->regions, recorded, setting, counts, ending.end_ns);
     publish_merged_arcs(profile, contexts, thread, merged_ns, setting->header->tick_ns);
     workers_add(workers, profile,
                 &(struct worker_source){recorded, setting, contexts, samples, indices, thread});

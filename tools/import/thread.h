@@ -6,6 +6,8 @@
 
 struct thread_setting {
     const struct dwell_header *header;
+    const Recording *recording;
+    struct regions *regions; /* of the run */
     int process;
     int signal; /* that is known to have ended the process; or zero */
     int clock;  /* counts the run's clocks */

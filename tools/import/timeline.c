@@ -25,8 +25,8 @@ static int called_context(const struct importing *importing, int edge)
 {
     int tally = importing->contexts->edges[edge].tally;
     bool is_inner = tally != NONE &&
-                    tally_at(importing->contexts->tallies, tally)->hook == DWELL_HOOK_REGION &&
-                    edge_record(importing, edge)->hook != DWELL_HOOK_REGION;
+                    tally_at(importing->contexts->tallies, tally)->hook == DWELL_HOOK_TEAM &&
+                    edge_record(importing, edge)->hook != DWELL_HOOK_TEAM;
     return is_inner ? NONE : importing->edge_contexts[edge];
 }
 

@@ -79,7 +79,8 @@ static void add_figures(const struct listing *listing, struct annotated_line fig
 {
     figures_add_share(listing->table, listing->page, figures.ns);
     if (listing->has_inlined)
-        figures_add_time(listing->table, figures.inlined_ns ? (double)figures.inlined_ns : UNKNOWN);
+        figures_add_amount(listing->table, listing->page,
+                           figures.inlined_ns ? (double)figures.inlined_ns : UNKNOWN);
     if (listing->has_calls)
         figures_add_count(listing->table, figures.calls);
     int64_t count = line_count == NONE
@@ -192,7 +193,7 @@ static void write_passage(struct listing listing, const struct passage *passage)
     } else if (passage->source == NONE) {
         bool has_lines = profile_function(page->profile, listing.function)->source != NONE;
         fprintf(page->out, "%s has no line: %s.\n",
-                units_time((double)take_up_to(&listing, INT_MAX).ns).text,
+                page_amount(page, (double)take_up_to(&listing, INT_MAX).ns).text,
                 has_lines ? "it is not from samples in this function's code"
                           : "that takes code with hooks and with -g, as 'dwell compile' builds it");
     } else {
@@ -212,9 +213,9 @@ void report_function_title(const struct page *page, int index, int64_t ns)
         fprintf(page->out, "  %s:%" G_GINT64_FORMAT, function->file, MAX(function->line, 0));
     else if (function->module != NONE)
         fprintf(page->out, "  %s", profile_module(page->profile, function->module)->name);
-    fprintf(page->out, "\n%s (%.1f%%) here, %s with all that it calls", units_time((double)ns).text,
-            totals_percent(ns, page->overall.leading_ns),
-            units_time((double)MAX(costs->total.cpu_ns, ns)).text);
+    fprintf(page->out, "\n%s (%.1f%%) here, %s with all that it calls",
+            page_amount(page, (double)ns).text, totals_percent(ns, page->overall.leading_ns),
+            page_amount(page, (double)MAX(costs->total.cpu_ns, ns)).text);
     if (costs->calls != UNKNOWN)
         fprintf(page->out, ", %s call%s", units_count(costs->calls).text,
                 text_plural(costs->calls));
@@ -236,10 +237,11 @@ void report_annotated(const struct page *page, const Annotation *annotation,
                                             profile_count(profile, line_counts));
     bool is_text = page->format == TABLE_TEXT;
     struct listing listing = {page, branches, .table = is_text ? NULL : page_begin_table(page)};
+    g_autofree char *self = page_title(page, "self"), *inlined = page_title(page, "inlined");
     if (!is_text)
         figures_add_columns(listing.table,
-                            (const char *[]){"name", "file", "line", "self_ns", "inlined_ns",
-                                             "samples", "calls", "count", "branches", "text", NULL},
+                            (const char *[]){"name", "file", "line", self, inlined, "samples",
+                                             "calls", "count", "branches", "text", NULL},
                             0);
     for (guint i = 0; i < functions->len; i++) {
         listing.function = g_array_index(functions, int, i);

@@ -197,10 +197,11 @@ void report_assembly(const struct page *page, const Instructions *instructions,
     bool is_text = page->format == TABLE_TEXT;
     struct listing listing = {page, instructions, decode, NONE,
                               is_text ? NULL : page_begin_table(page)};
+    g_autofree char *self = page_title(page, "self");
     if (!is_text)
         figures_add_columns(listing.table,
-                            (const char *[]){"name", "file", "line", "address", "self_ns",
-                                             "samples", "instruction", NULL},
+                            (const char *[]){"name", "file", "line", "address", self, "samples",
+                                             "instruction", NULL},
                             0);
     for (guint i = 0; i < functions->len; i++) {
         listing.function = g_array_index(functions, int, i);

@@ -38,6 +38,20 @@ static struct page_text *list_texts(const Profile *profile)
     return texts;
 }
 
+struct page_ratio {
+    const struct ratio *ratio;
+    int terms[2];
+};
+
+static GArray *list_ratios(const Profile *profile)
+{
+    GArray *ratios = g_array_new(FALSE, FALSE, sizeof(struct page_ratio));
+    for (struct page_ratio shown = {.ratio = counters_ratios}; shown.ratio->name; shown.ratio++)
+        if (profile_has_ratio(profile, shown.ratio, shown.terms))
+            g_array_append_val(ratios, shown);
+    return ratios;
+}
+
 struct page page_open(FILE *out, enum table_format format, const Profile *profile, bool full_names)
 {
     struct overall overall = totals_overall(profile);
@@ -46,10 +60,12 @@ struct page page_open(FILE *out, enum table_format format, const Profile *profil
                          .profile = profile,
                          .overall = overall,
                          .texts = list_texts(profile),
+                         .ratios = list_ratios(profile),
                          .labels = format == TABLE_TEXT ? labels_for(profile, full_names) : NULL,
                          .shows_waiting =
+                             !profile->metric &&
                              totals_percent(overall.time.wait_ns, MAX(overall.time.cpu_ns, 1)) >=
-                             LEAST_SHOWN_WAIT_PERCENT};
+                                 LEAST_SHOWN_WAIT_PERCENT};
 }
 
 void page_close(struct page *page)
@@ -58,6 +74,7 @@ void page_close(struct page *page)
     for (int i = 0; i < profile_count(page->profile, sources); i++)
         g_clear_pointer(&page->texts[i].document, document_free);
     g_free(page->texts);
+    g_array_unref(page->ratios);
 }
 
 const Document *page_document(const struct page *page, int source)
@@ -119,6 +136,34 @@ void figures_add_time(struct table *table, double ns)
     table_add(table, cell_text(ns < 0 ? NULL : amount.text));
 }
 
+struct amount page_amount(const struct page *page, double value)
+{
+    return page->profile->metric ? units_events(value) : units_time(value);
+}
+
+char *page_title(const struct page *page, const char *kind)
+{
+    const Profile *profile = page->profile;
+    return g_strconcat(kind, "_",
+                       profile->metric ? profile_counter(profile, profile->metric - 1)->name : "ns",
+                       NULL);
+}
+
+void figures_add_amount(struct table *table, const struct page *page, double value)
+{
+    struct amount amount = page_amount(page, value);
+    table_add(table, cell_text(value < 0 ? NULL : amount.text));
+}
+
+void figures_add_real(struct table *table, const struct page *page, double value)
+{
+    struct amount amount = units_real(value);
+    if (value < 0)
+        table_add(table, cell_null());
+    else
+        table_add(table, page->format == TABLE_TEXT ? cell_text(amount.text) : cell_real(value));
+}
+
 void figures_add_duration(struct table *table, const struct page *page, int64_t ns)
 {
     if (page->format == TABLE_TEXT)
@@ -150,13 +195,13 @@ void figures_add_share(struct table *table, const struct page *page, int64_t ns)
         figures_add_percent(table, page, ns);
     else
         table_add(table, cell_null());
-    figures_add_time(table, ns ? (double)ns : UNKNOWN);
+    figures_add_amount(table, page, ns ? (double)ns : UNKNOWN);
 }
 
-void figures_add_cpu_time(struct table *table, struct times times)
+void figures_add_cpu_time(struct table *table, const struct page *page, struct times times)
 {
-    figures_add_time(table, (double)times.cpu_ns);
-    double percent = totals_percent(times.error_ns, times.cpu_ns);
+    figures_add_amount(table, page, (double)times.cpu_ns);
+    double percent = page->profile->metric ? 0 : totals_percent(times.error_ns, times.cpu_ns);
     char text[16] = "";
     if (percent >= 99.5)
         g_strlcpy(text, "est.", sizeof text);
@@ -169,7 +214,7 @@ void figures_add_caller_time(struct table *table, const struct page *page, struc
 {
     if (profile_count(page->profile, runs) && profile_run(page->profile, 0)->has_estimated_callers)
         times.error_ns = times.cpu_ns;
-    figures_add_cpu_time(table, times);
+    figures_add_cpu_time(table, page, times);
 }
 
 struct cell figures_optional(int64_t number)
@@ -177,14 +222,57 @@ struct cell figures_optional(int64_t number)
     return number == UNKNOWN ? cell_null() : cell_integer(number);
 }
 
-void figures_add_cost_columns(struct table *table)
+static bool shows_counter(const struct page *page, int counter)
+{
+    return page->format != TABLE_TEXT || page->profile->metric != counter + 1;
+}
+
+static void add_counter_column(struct table *table, const struct page *page, const char *kind,
+                               const char *name)
+{
+    g_autofree char *title = g_strconcat(kind, "_", name, NULL);
+    table_add_column(table, page->format == TABLE_TEXT ? name : title, true);
+}
+
+void figures_add_counter_columns(struct table *table, const struct page *page, const char *kind)
+{
+    for (int i = 0; i < profile_count(page->profile, counters); i++)
+        if (shows_counter(page, i))
+            add_counter_column(table, page, kind, profile_counter(page->profile, i)->name);
+    for (guint i = 0; i < page->ratios->len; i++)
+        add_counter_column(table, page, kind,
+                           g_array_index(page->ratios, struct page_ratio, i).ratio->name);
+}
+
+void figures_add_counters(struct table *table, const struct page *page, const int64_t *counts)
+{
+    for (int i = 0; i < profile_count(page->profile, counters); i++) {
+        struct amount amount = units_events((double)counts[i]);
+        if (shows_counter(page, i))
+            table_add(table, page->format == TABLE_TEXT ? cell_text(amount.text)
+                                                        : cell_integer(counts[i]));
+    }
+    for (guint i = 0; i < page->ratios->len; i++) {
+        const struct page_ratio *shown = &g_array_index(page->ratios, struct page_ratio, i);
+        figures_add_real(table, page, totals_ratio(shown->ratio, shown->terms, counts));
+    }
+}
+
+void figures_add_cost_columns(struct table *table, const struct page *page)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(cost_columns); i++)
         table_add_column(table, cost_columns[i].name, true);
+    figures_add_counter_columns(table, page, "self");
+    figures_add_counter_columns(table, page, "total");
 }
 
-void figures_add_costs(struct table *table, const struct costs *costs)
+void figures_add_costs(struct table *table, const struct page *page, const struct costs *costs)
 {
+    struct costs stored = {costs->calls, costs->samples, times_exchange(page->profile, costs->self),
+                           times_exchange(page->profile, costs->total)};
     for (size_t i = 0; i < G_N_ELEMENTS(cost_columns); i++)
-        table_add(table, figures_optional(G_STRUCT_MEMBER(int64_t, costs, cost_columns[i].offset)));
+        table_add(table,
+                  figures_optional(G_STRUCT_MEMBER(int64_t, &stored, cost_columns[i].offset)));
+    figures_add_counters(table, page, stored.self.counts);
+    figures_add_counters(table, page, stored.total.counts);
 }

@@ -19,6 +19,8 @@ static void write_data(const struct page *page, const int *numbers)
                                          "total_ns", "total_wait_ns", "self_ns", "total_error_ns",
                                          NULL},
                         0);
+    figures_add_counter_columns(table, page, "self");
+    figures_add_counter_columns(table, page, "total");
     for (int i = 0; i < profile_count(profile, arcs); i++) {
         const struct arc *arc = profile_arc(profile, i);
         bool has_caller = arc->caller != NONE;
@@ -30,10 +32,14 @@ static void write_data(const struct page *page, const int *numbers)
         table_add(table,
                   cell_text(has_caller ? profile_function(profile, arc->caller)->name : NULL));
         table_add(table, cell_text(profile_function(profile, arc->callee)->name));
-        const int64_t figures[] = {arc->calls, arc->total.cpu_ns, arc->total.wait_ns,
-                                   arc->self.cpu_ns, arc->total.error_ns};
+        struct times self = times_exchange(profile, arc->self),
+                     total = times_exchange(profile, arc->total);
+        const int64_t figures[] = {arc->calls, total.cpu_ns, total.wait_ns, self.cpu_ns,
+                                   total.error_ns};
         for (size_t j = 0; j < G_N_ELEMENTS(figures); j++)
             table_add(table, figures_optional(figures[j]));
+        figures_add_counters(table, page, self.counts);
+        figures_add_counters(table, page, total.counts);
     }
     page_end_table(page, table);
 }
@@ -86,7 +92,7 @@ static void add_entry(const struct listing *listing, int function)
     g_autofree char *number = g_strdup_printf("[%d]", listing->numbers[function]);
     table_add(listing->table, cell_text(number));
     figures_add_percent(listing->table, listing->page, costs->total.cpu_ns);
-    figures_add_cpu_time(listing->table, costs->self);
+    figures_add_cpu_time(listing->table, listing->page, costs->self);
     add_total(listing, costs->total);
     add_calls(listing, costs->calls - vertex->recursive_calls, "+", vertex->recursive_calls);
     add_name(listing, function, "");

@@ -46,7 +46,8 @@ static char *name_of(const struct page *page, const struct line *line)
 
 static void add_text(struct table *table, const struct page *page, const struct line *line)
 {
-    figures_add_cpu_time(table, (struct times){line->ns, 0, line->error_ns});
+    figures_add_cpu_time(table, page,
+                         (struct times){.cpu_ns = line->ns, .error_ns = line->error_ns});
     if (profile_count(page->profile, line_counts))
         figures_add_count(table, count_of(page->profile, line));
     g_autofree char *place = figures_place(page, line->source, line->line);
@@ -62,9 +63,10 @@ static void add_text(struct table *table, const struct page *page, const struct 
 static void add_columns(struct table *table, const struct page *page)
 {
     if (page->format != TABLE_TEXT) {
+        g_autofree char *self = page_title(page, "self"), *error = page_title(page, "self_error");
         figures_add_columns(table,
-                            (const char *[]){"function_id", "name", "inlined", "file", "line",
-                                             "self_ns", "self_error_ns", "samples", "count", NULL},
+                            (const char *[]){"function_id", "name", "inlined", "file", "line", self,
+                                             error, "samples", "count", NULL},
                             0);
         return;
     }

@@ -33,6 +33,12 @@ void report_sums(const struct page *page)
         fprintf(page->out, ", %d threads", threads);
     if (processes > 1)
         fprintf(page->out, ", %d processes", processes);
+    if (profile_count(page->profile, repetitions) > 1)
+        fprintf(page->out, ", over %d repetitions", profile_count(page->profile, repetitions));
+    for (int i = 0; i < profile_count(page->profile, counters); i++)
+        fprintf(page->out, "%s%s %s", i ? ", " : "\n",
+                units_events((double)page->overall.time.counts[i]).text,
+                profile_counter(page->profile, i)->name);
     if (profile_count(page->profile, runs) &&
         profile_run(page->profile, 0)->has_estimated_callers) {
         fputc('\n', page->out);
@@ -43,18 +49,26 @@ void report_sums(const struct page *page)
             totals_overhead_percent(page->overall));
 }
 
+char *report_date(const Profile *profile)
+{
+    g_autoptr(GDateTime) start =
+        g_date_time_new_from_unix_local(profile_run(profile, 0)->started_unix_ns / 1000000000);
+    return start ? g_date_time_format(start, "%F %T") : g_strdup("an unknown time");
+}
+
 void report_heading(const struct page *page)
 {
     const struct run *run = profile_run(page->profile, 0);
-    g_autoptr(GDateTime) start = g_date_time_new_from_unix_local(run->started_unix_ns / 1000000000);
-    g_autofree char *date =
-        start ? g_date_time_format(start, "%F %T") : g_strdup("an unknown time");
+    g_autofree char *date = report_date(page->profile);
     if (run->has_estimated_callers)
         fprintf(page->out, "Profile of %s, written %s\n", run->command, date);
     else
         fprintf(page->out, "Profile of %s, started %s, %s wall time\n", run->command, date,
                 units_time((double)run->wall_ns).text);
     report_sums(page);
+    if (page->profile->metric)
+        fprintf(page->out, "Self and total figures are %s.\n",
+                profile_counter(page->profile, page->profile->metric - 1)->name);
     if (page->leading != TIME_CPU)
         fprintf(page->out, "Self and total times are %s.\n",
                 page->leading == TIME_WAIT ? "waiting" : "CPU time and waiting together");
@@ -109,6 +123,8 @@ void report_summary(const struct page *page)
     fputc('\n', page->out);
     write_notes(page);
     write_advice(page);
+    if (profile_count(page->profile, regions))
+        fputs("'dwell regions' shows the regions that it marked.\n", page->out);
     if (profile_count(page->profile, balances))
         fputs("'dwell imbalance' shows how evenly its workers were loaded.\n", page->out);
 }

@@ -5,6 +5,9 @@
 #include "analysis/tree.h"
 #include "report/figures.h"
 
+/* When the run started, in local time. */
+char *report_date(const Profile *profile);
+
 /* Text: what ran, how its time adds up, and what the reader should know. */
 void report_heading(const struct page *page);
 

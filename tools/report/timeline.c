@@ -7,7 +7,9 @@ static void add_data(struct table *table, const Profile *profile, const struct e
     const struct context *context = profile_context(profile, event->context);
     table_add(table, cell_integer(context->thread + 1));
     table_add(table, cell_integer(event->context + 1));
-    table_add(table, cell_text(event->wait_kind ? "wait" : "call"));
+    table_add(table, cell_text(event->wait_kind                  ? "wait"
+                               : context->flags & CONTEXT_REGION ? "region"
+                                                                 : "call"));
     table_add(table,
               cell_text(event->wait_kind ? wait_kind_names[event->wait_kind]
                                          : profile_function(profile, context->function)->name));
@@ -37,6 +39,8 @@ static void add_text(struct table *table, const struct page *page, const struct 
         text = profile_path(page->profile, event->context, page->labels);
     else if (event->wait_kind)
         text = g_strdup_printf("(%s waits: %s)", label, wait_kind_names[event->wait_kind]);
+    else if (context->flags & CONTEXT_REGION)
+        text = g_strconcat(label, " <region>", NULL);
     figures_add_indented(table, with_path ? 0 : (int)event->depth, text ? text : label);
 }
 

@@ -5,7 +5,7 @@ static void write_data(const struct page *page, const struct tree *tree)
     struct table *table = page_begin_table(page);
     figures_add_columns(
         table, (const char *[]){"id", "parent_id", "depth", "function_id", "name", NULL}, 0);
-    figures_add_cost_columns(table);
+    figures_add_cost_columns(table, page);
     g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint id = 1; id <= tree->rows->len; id++) {
         const struct tree_row *row = &g_array_index(tree->rows, struct tree_row, id - 1);
@@ -16,7 +16,7 @@ static void write_data(const struct page *page, const struct tree *tree)
         table_add(table, cell_integer(row->depth));
         table_add(table, cell_integer(profile_function_id(page->profile, row->function)));
         table_add(table, cell_text(profile_function(page->profile, row->function)->name));
-        figures_add_costs(table, &row->costs);
+        figures_add_costs(table, page, &row->costs);
         g_array_append_val(path, id);
     }
     page_end_table(page, table);
@@ -25,6 +25,8 @@ static void write_data(const struct page *page, const struct tree *tree)
 static void add_name(struct table *table, const struct page *page, const struct tree_row *row)
 {
     g_autoptr(GString) name = g_string_new(page_label(page, row->function));
+    if (row->flags & CONTEXT_REGION)
+        g_string_append(name, " <region>");
     if (row->is_recursive)
         g_string_append(name, " <recursive>");
     if (row->flags & CONTEXT_UNFINISHED)

@@ -24,8 +24,8 @@ void report_waits(const struct page *page, const bool *chosen, guint top)
         const struct wait_row *row = &g_array_index(rows, struct wait_row, i);
         add_amounts(table, page, row);
         table_add(table, cell_text(row->kind));
-        table_add(table, cell_text(page_label(
-                             page, profile_context(page->profile, row->context)->function)));
+        table_add(table,
+                  cell_text(page_label(page, profile_function_of(page->profile, row->context))));
     }
     page_end_table(page, table);
 }

@@ -68,15 +68,55 @@ char *profile_path(const Profile *profile, int context, const GPtrArray *names)
     return g_string_free(path, FALSE);
 }
 
+/* NONE if there are only regions from there up. */
+static int skip_regions(const Profile *profile, int context)
+{
+    while (context != NONE && (profile_context(profile, context)->flags & CONTEXT_REGION))
+        context = profile_context(profile, context)->parent;
+    return context;
+}
+
+int profile_host_of(const Profile *profile, int context)
+{
+    int host = skip_regions(profile, context);
+    return host == NONE ? context : host;
+}
+
+int profile_function_of(const Profile *profile, int context)
+{
+    return profile_context(profile, profile_host_of(profile, context))->function;
+}
+
 int profile_caller_of(const Profile *profile, int context)
 {
-    int parent = profile_context(profile, context)->parent;
-    return parent == NONE ? NONE : profile_context(profile, parent)->function;
+    int caller = skip_regions(profile, profile_context(profile, context)->parent);
+    return caller == NONE ? NONE : profile_context(profile, caller)->function;
+}
+
+bool profile_is_listed(const struct function *function)
+{
+    return !function->is_region || function->costs.self.cpu_ns || function->costs.self.wait_ns;
+}
+
+int profile_find_counter(const Profile *profile, const char *name)
+{
+    g_autofree char *column = counters_column(name);
+    for (int i = 0; i < profile_count(profile, counters); i++)
+        if (strcmp(profile_counter(profile, i)->name, column) == 0)
+            return i;
+    return NONE;
+}
+
+bool profile_has_ratio(const Profile *profile, const struct ratio *ratio, int terms[2])
+{
+    return profile_count(profile, counters) > 1 &&
+           (terms[0] = profile_find_counter(profile, ratio->numerator)) != NONE &&
+           (terms[1] = profile_find_counter(profile, ratio->denominator)) != NONE;
 }
 
 struct place profile_place_of(const Profile *profile, const struct spot *spot)
 {
-    return spot->place == NONE ? (struct place){NONE, 0, NONE, 0, NONE}
+    return spot->place == NONE ? (struct place){.module = NONE, .source = NONE, .inlining = NONE}
                                : *profile_place(profile, spot->place);
 }
 
@@ -174,9 +214,22 @@ void times_add(struct times *sum, struct times more)
 {
     sum->cpu_ns = add_saturating(sum->cpu_ns, more.cpu_ns);
     sum->wait_ns = add_saturating(sum->wait_ns, more.wait_ns);
+    for (int i = 0; i < MOST_COUNTERS; i++)
+        sum->counts[i] =
+            (int64_t)(((uint64_t)sum->counts[i] + (uint64_t)more.counts[i]) & INT64_MAX);
     double a = (double)sum->error_ns, b = (double)more.error_ns;
     if (more.error_ns)
         sum->error_ns = llround(fmin(sqrt(a * a + b * b), 0x1p62));
+}
+
+struct times times_exchange(const Profile *profile, struct times times)
+{
+    struct times exchanged = times;
+    if (profile->metric) {
+        exchanged.cpu_ns = times.counts[profile->metric - 1];
+        exchanged.counts[profile->metric - 1] = times.cpu_ns;
+    }
+    return exchanged;
 }
 
 void calls_add(int64_t *sum, int64_t more)

@@ -6,21 +6,26 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/counters.h"
 #include "base/pair_map.h"
 #include "dwell_recording.h"
 
 /* For a number that is not known. */
 #define UNKNOWN (-1)
 
+/* Of flops or bytes; far beyond any run, and safe to add up. */
+#define STORE_LARGEST_REAL 1e100
+
 /* The most contexts on a path: twice what the runtime keeps. */
 enum { PROFILE_DEEPEST = 2048, PROFILE_DEEPEST_INLINING = 256 };
 
-enum { PROFILE_MOST_RANKS = 1 << 24 };
+enum { PROFILE_MOST_RANKS = 1 << 24, PROFILE_MOST_REPETITIONS = 1000 };
 
 struct times {
     int64_t cpu_ns;
     int64_t wait_ns;
-    int64_t error_ns; /* the standard error of cpu_ns */
+    int64_t error_ns;              /* the standard error of cpu_ns */
+    int64_t counts[MOST_COUNTERS]; /* by counter */
 };
 
 struct costs {
@@ -33,6 +38,8 @@ struct costs {
 struct run {
     const char *name;
     const char *command;
+    const char *host;      /* of its first process */
+    const char *processor; /* null if it is not known */
     int64_t started_unix_ns;
     int64_t imported_unix_ns;
     int finished; /* no process was running at the import */
@@ -58,8 +65,23 @@ struct run {
     int has_estimated_callers; /* it is a gmon.out's, where call counts divide the time */
 };
 
+/* One of the times that the command ran. */
+struct repetition {
+    int64_t wall_ns;
+    int is_cut_short; /* it did not end as the first one did */
+};
+
+/* A perf event, or a weighted sum of some. */
+struct counter {
+    const char *name; /* see counters_column */
+    int counts_kernel;
+    int64_t enabled_ns; /* the sums, over its events and threads, of how long each should have */
+    int64_t running_ns; /* counted and did; both zero if it never had to wait its turn */
+};
+
 struct process {
     int parent;
+    int repetition;
     const char *host;
     int64_t pid;
     int64_t rank;
@@ -100,6 +122,14 @@ struct module {
     int64_t code_end;
 };
 
+/* A compiler, with its options, that made functions which ran. */
+struct build {
+    int module;
+    const char *compiler;
+    const char *flags;
+    int64_t functions;
+};
+
 /* The wall time of a function's timed calls. */
 struct latency {
     int64_t timed_calls;
@@ -119,6 +149,7 @@ struct function {
     int last_line;   /* that has code; or zero */
     int64_t address; /* of the piece that calls enter; or zero */
     int is_local;
+    int is_region;          /* no function, but a name that the program has marked */
     struct costs costs;     /* derived */
     struct latency latency; /* derived */
     int whole_id;           /* in a part of a run, its id in the whole; never stored */
@@ -130,6 +161,7 @@ enum context_flag {
     CONTEXT_MERGED = 4,     /* past the cap on contexts; merged_arcs has its calls and total */
     CONTEXT_UNFOLDED = 8,   /* made from an inlining; never stored */
     CONTEXT_EXCHANGE = 16,  /* a call into a parallel library */
+    CONTEXT_REGION = 32,    /* its self time is that of the function around it too */
 };
 
 /* A function under a chain of callers, in one thread. Parents come before their children. */
@@ -222,7 +254,8 @@ struct place {
     int64_t address;
     int source; /* NONE without debug information */
     int line;
-    int inlining; /* the innermost; or NONE */
+    int inlining;  /* the innermost; or NONE */
+    bool is_exact; /* no interrupt has moved its address; never stored */
 };
 
 /* The part of a context's self time that went to one place. A context with no samples has none. */
@@ -232,6 +265,27 @@ struct spot {
     int64_t samples;
     int64_t ns;
     int64_t share_ns; /* of its function's self time; see analysis/lines.h */
+};
+
+/* The part of a context's own count that fell at one place. */
+struct hit {
+    int context;
+    int place;
+    int counter;
+    int64_t count;
+};
+
+/* The regions of one name, in one thread or in all. */
+struct region {
+    int function;
+    int thread; /* NONE for all */
+    int64_t calls;
+    int64_t total_ns;   /* the sum over threads of their wall time in it */
+    int64_t elapsed_ns; /* during which any thread was in it */
+    int64_t workers;    /* the most threads that were in it at once */
+    double flops;       /* as declared, or else as counted, or else UNKNOWN */
+    double bytes;
+    int64_t counts[MOST_COUNTERS];
 };
 
 /* From an offset in a piece of code up to the next stretch. Its members are little-endian. */
@@ -372,9 +426,12 @@ struct note {
 
 #define PROFILE_TABLES(X)      \
     X(run, runs)               \
+    X(repetition, repetitions) \
+    X(counter, counters)       \
     X(process, processes)      \
     X(thread, threads)         \
     X(module, modules)         \
+    X(build, builds)           \
     X(function, functions)     \
     X(context, contexts)       \
     X(fold, folds)             \
@@ -388,6 +445,8 @@ struct note {
     X(inlining, inlinings)     \
     X(place, places)           \
     X(spot, spots)             \
+    X(hit, hits)               \
+    X(region, regions)         \
     X(piece, pieces)           \
     X(line_count, line_counts) \
     X(branch, branches)        \
@@ -409,6 +468,9 @@ typedef struct profile {
     GHashTable *strings;
     GPtrArray *bytes;
     int absent_functions; /* in a part of a run, those that only the whole has */
+    /* One more than the index of a counter whose counts have changed places with the CPU times of
+     * all calls; or zero. */
+    int metric;
 } Profile;
 
 /* profile_function(profile, index), profile_add_function(profile, row), and so on. Adding a row
@@ -438,11 +500,26 @@ int profile_function_id(const Profile *profile, int function);
  * has "…" for its start. */
 char *profile_path(const Profile *profile, int context, const GPtrArray *names);
 
-/* The function of the context's parent; or NONE. */
+/* The function whose code runs in the context: for a region, the one around it, if there is one. */
+int profile_function_of(const Profile *profile, int context);
+
+/* That context itself. */
+int profile_host_of(const Profile *profile, int context);
+
+/* The nearest function above the context; or NONE. */
 int profile_caller_of(const Profile *profile, int context);
 
 /* The thread's own rank, or else its process's; or UNKNOWN. */
 int64_t profile_rank_of(const Profile *profile, int thread);
+
+/* Whether it has a row in flat profiles. A region does only for time outside all functions. */
+bool profile_is_listed(const struct function *function);
+
+/* The counter that has a name, or another spelling of it; or NONE. */
+int profile_find_counter(const Profile *profile, const char *name);
+
+/* Whether the profile has both counters of a ratio. If so, sets `terms` to them. */
+bool profile_has_ratio(const Profile *profile, const struct ratio *ratio, int terms[2]);
 
 /* With NONE and zeros for a spot that has none. */
 struct place profile_place_of(const Profile *profile, const struct spot *spot);
@@ -471,6 +548,9 @@ G_GNUC_PRINTF(2, 3) void profile_remark(Profile *profile, const char *format, ..
 
 /* Adds times whose errors are independent. */
 void times_add(struct times *sum, struct times more);
+
+/* Makes the CPU time and the count of the profile's metric change places, if it has one. */
+struct times times_exchange(const Profile *profile, struct times times);
 
 /* Adds counts, either of which may be UNKNOWN. */
 void calls_add(int64_t *sum, int64_t more);

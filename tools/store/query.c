@@ -63,7 +63,7 @@ bool store_query(const char *path, const char *sql, FILE *out, enum table_format
     g_autoptr(sqlite3) database = run ? connection_open(path, error) : NULL;
     if (!database)
         return false;
-    if (!schema_lay_views(database))
+    if (!schema_lay_views(database, run))
         return connection_fail_damaged(path, sqlite3_errmsg(database), error);
     sqlite3_set_authorizer(database, keep_views, NULL);
     while (*sql) {

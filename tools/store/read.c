@@ -28,11 +28,9 @@ static GBytes *read_bytes(sqlite3_stmt *statement, int column)
 static bool read_field(struct reader *reader, sqlite3_stmt *statement, int column,
                        const struct field *field, void *row)
 {
-    static const int types[] = {[FIELD_INT] = SQLITE_INTEGER,
-                                [FIELD_AMOUNT] = SQLITE_INTEGER,
-                                [FIELD_TEXT] = SQLITE_TEXT,
-                                [FIELD_BYTES] = SQLITE_BLOB,
-                                [FIELD_ROW] = SQLITE_INTEGER};
+    static const int types[] = {[FIELD_INT] = SQLITE_INTEGER, [FIELD_AMOUNT] = SQLITE_INTEGER,
+                                [FIELD_REAL] = SQLITE_FLOAT,  [FIELD_TEXT] = SQLITE_TEXT,
+                                [FIELD_BYTES] = SQLITE_BLOB,  [FIELD_ROW] = SQLITE_INTEGER};
     void *place = G_STRUCT_MEMBER_P(row, field->offset);
     int type = sqlite3_column_type(statement, column);
     bool is_null = type == SQLITE_NULL;
@@ -45,6 +43,11 @@ static bool read_field(struct reader *reader, sqlite3_stmt *statement, int colum
         *(GBytes **)place = profile_keep_bytes(reader->profile, read_bytes(statement, column));
     if (field->type == FIELD_TEXT || field->type == FIELD_BYTES)
         return is_within_file(reader, statement, column);
+    if (field->type == FIELD_REAL) {
+        double real = sqlite3_column_double(statement, column);
+        *(double *)place = is_null ? UNKNOWN : real;
+        return real >= 0 && real <= STORE_LARGEST_REAL;
+    }
     int64_t value = sqlite3_column_int64(statement, column);
     if (field->type == FIELD_AMOUNT) {
         *(int64_t *)place = is_null ? UNKNOWN : value;
@@ -63,7 +66,7 @@ static bool read_row(struct reader *reader, sqlite3_stmt *statement,
     GArray *array = stored_array(reader->profile, table->array);
     if (sqlite3_column_int64(statement, 0) != array->len + 1)
         return false;
-    for (int i = 0; table->fields[i].column; i++)
+    for (int i = 0; stored_field_is_used(reader->profile, &table->fields[i]); i++)
         if (!read_field(reader, statement, i + 1, &table->fields[i], row))
             return false;
     g_array_append_vals(array, row, 1);
@@ -73,7 +76,7 @@ static bool read_row(struct reader *reader, sqlite3_stmt *statement,
 /* Returns what is wrong, or null. */
 static const char *read_table(struct reader *reader, const struct stored_table *table)
 {
-    g_autofree char *columns = stored_columns(table);
+    g_autofree char *columns = stored_columns(reader->profile, table);
     g_autofree char *sql = g_strdup_printf("SELECT %s FROM %s ORDER BY id", columns, table->name);
     g_autofree void *row =
         g_malloc0(g_array_get_element_size(stored_array(reader->profile, table->array)));
@@ -112,11 +115,24 @@ static bool has_possible_workers(const Profile *profile)
     return is_possible;
 }
 
+/* Their names become those of columns. */
+static bool has_possible_counters(const Profile *profile)
+{
+    for (int i = 0; i < profile_count(profile, counters); i++)
+        if (i == MOST_COUNTERS || !counters_is_column(profile_counter(profile, i)->name))
+            return false;
+    return true;
+}
+
 /* Returns what is wrong, or null. */
 static const char *check_shape(const Profile *profile)
 {
     if (profile_count(profile, runs) != 1)
         return "it does not describe one run";
+    if (!has_possible_counters(profile))
+        return "it has impossible counters";
+    if (!profile->repetitions->len || profile->repetitions->len > PROFILE_MOST_REPETITIONS)
+        return "it has an impossible number of repetitions";
     if (profile_count(profile, notes) > MOST_NOTES)
         return "it has too many notes";
     if (profile_is_too_deep(profile))

@@ -13,9 +13,36 @@ enum { MOST_ENTRIES = 1000, LONGEST_ENTRY = 65536, MOST_SCHEMA_BYTES = 32 << 20 
 /* Of PRAGMA table_xinfo. */
 enum { COLUMN_NAME = 1, COLUMN_KEY = 5, COLUMN_HIDDEN = 6, HIDDEN_COMPUTED = 2 };
 
-bool schema_create(sqlite3 *database)
+/* `match` has a table's alias, and what its columns start with. */
+static gboolean add_counter_columns(const GMatchInfo *match, GString *sql, gpointer data)
 {
-    return sqlite3_exec(database, schema, NULL, NULL, NULL) == SQLITE_OK;
+    const Profile *profile = data;
+    g_autofree char *table = g_match_info_fetch(match, 1), *kind = g_match_info_fetch(match, 2);
+    for (int i = 0; i < profile_count(profile, counters); i++)
+        g_string_append_printf(sql, ", %s.%s_%d AS %s_%s", table, kind, i + 1, kind,
+                               profile_counter(profile, i)->name);
+    int terms[2];
+    for (const struct ratio *ratio = counters_ratios; ratio->name; ratio++)
+        if (profile_has_ratio(profile, ratio, terms))
+            g_string_append_printf(sql, ", %d.0 * %s.%s_%d / %s.%s_%d AS %s_%s", ratio->factor,
+                                   table, kind, terms[0] + 1, table, kind, terms[1] + 1, kind,
+                                   ratio->name);
+    return FALSE;
+}
+
+static char *schema_for(const Profile *profile)
+{
+    if (!profile || !profile->counters->len)
+        return g_strdup(schema);
+    g_autoptr(GRegex) mark = g_regex_new("/\\* counters: (\\w+)\\.(\\w+) \\*/", 0, 0, NULL);
+    return g_regex_replace_eval(mark, schema, -1, 0, 0, add_counter_columns, (gpointer)profile,
+                                NULL);
+}
+
+bool schema_create(sqlite3 *database, const Profile *profile)
+{
+    g_autofree char *sql = schema_for(profile);
+    return sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK;
 }
 
 struct loading {
@@ -91,7 +118,7 @@ static GHashTable *own_tables(void)
     if (!tables) {
         g_autoptr(sqlite3) database = NULL;
         sqlite3_open(":memory:", &database);
-        schema_create(database);
+        schema_create(database, NULL);
         tables = describe_tables(database);
     }
     return tables;
@@ -128,9 +155,10 @@ char *schema_load(sqlite3 *database)
     return fault ? fault : compare_tables(database);
 }
 
-bool schema_lay_views(sqlite3 *database)
+bool schema_lay_views(sqlite3 *database, const Profile *profile)
 {
-    for (const char *view = schema; (view = strstr(view, VIEW_START));) {
+    g_autofree char *whole = schema_for(profile);
+    for (const char *view = whole; (view = strstr(view, VIEW_START));) {
         view += strlen(VIEW_START);
         g_autofree char *sql = g_strconcat("CREATE TEMP VIEW ", view, NULL);
         g_autoptr(sqlite3_stmt) first = connection_prepare(database, sql);

@@ -1,10 +1,15 @@
 -- Users query the views; docs/database.md describes them. The tables are dwell's own, and
 -- store/tables.c maps their columns to the structures of store/profile.h. Ids count from 1.
+--
+-- A column such as self_3 is that of the counter with that id. In a view, a comment that starts with
+-- "counters:" stands for all those columns under the counters' names, and for their ratios.
 
 CREATE TABLE run_rows (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
     command TEXT NOT NULL,
+    host TEXT NOT NULL,
+    processor TEXT,
     started_unix_ns INTEGER NOT NULL,
     imported_unix_ns INTEGER NOT NULL,
     finished INTEGER NOT NULL,
@@ -27,9 +32,24 @@ CREATE TABLE run_rows (
     has_estimated_callers INTEGER NOT NULL
 );
 
+CREATE TABLE repetition_rows (
+    id INTEGER PRIMARY KEY,
+    wall_ns INTEGER NOT NULL,
+    is_cut_short INTEGER NOT NULL
+);
+
+CREATE TABLE counter_rows (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    counts_kernel INTEGER NOT NULL,
+    enabled_ns INTEGER NOT NULL,
+    running_ns INTEGER NOT NULL
+);
+
 CREATE TABLE process_rows (
     id INTEGER PRIMARY KEY,
     parent_id INTEGER REFERENCES process_rows,
+    repetition_id INTEGER NOT NULL REFERENCES repetition_rows,
     host TEXT NOT NULL,
     pid INTEGER,
     rank INTEGER,
@@ -68,6 +88,14 @@ CREATE TABLE module_rows (
     code_end INTEGER NOT NULL
 );
 
+CREATE TABLE build_rows (
+    id INTEGER PRIMARY KEY,
+    module_id INTEGER NOT NULL REFERENCES module_rows,
+    compiler TEXT NOT NULL,
+    flags TEXT NOT NULL,
+    functions INTEGER NOT NULL
+);
+
 CREATE TABLE source_rows (
     id INTEGER PRIMARY KEY,
     path TEXT NOT NULL,
@@ -85,6 +113,7 @@ CREATE TABLE function_rows (
     last_line INTEGER NOT NULL,
     address INTEGER NOT NULL,
     is_local INTEGER NOT NULL,
+    is_region INTEGER NOT NULL,
     calls INTEGER,
     samples INTEGER NOT NULL,
     self_ns INTEGER NOT NULL,
@@ -97,7 +126,11 @@ CREATE TABLE function_rows (
     min_ns INTEGER,
     median_ns INTEGER,
     p99_ns INTEGER,
-    max_ns INTEGER
+    max_ns INTEGER,
+    self_1 INTEGER, self_2 INTEGER, self_3 INTEGER, self_4 INTEGER,
+    self_5 INTEGER, self_6 INTEGER, self_7 INTEGER, self_8 INTEGER,
+    total_1 INTEGER, total_2 INTEGER, total_3 INTEGER, total_4 INTEGER,
+    total_5 INTEGER, total_6 INTEGER, total_7 INTEGER, total_8 INTEGER
 );
 
 CREATE TABLE context_rows (
@@ -113,7 +146,11 @@ CREATE TABLE context_rows (
     self_error_ns INTEGER NOT NULL,
     total_ns INTEGER NOT NULL,
     total_wait_ns INTEGER NOT NULL,
-    total_error_ns INTEGER NOT NULL
+    total_error_ns INTEGER NOT NULL,
+    self_1 INTEGER, self_2 INTEGER, self_3 INTEGER, self_4 INTEGER,
+    self_5 INTEGER, self_6 INTEGER, self_7 INTEGER, self_8 INTEGER,
+    total_1 INTEGER, total_2 INTEGER, total_3 INTEGER, total_4 INTEGER,
+    total_5 INTEGER, total_6 INTEGER, total_7 INTEGER, total_8 INTEGER
 );
 
 CREATE TABLE fold_rows (
@@ -147,7 +184,11 @@ CREATE TABLE arc_rows (
     self_error_ns INTEGER NOT NULL,
     total_ns INTEGER NOT NULL,
     total_wait_ns INTEGER NOT NULL,
-    total_error_ns INTEGER NOT NULL
+    total_error_ns INTEGER NOT NULL,
+    self_1 INTEGER, self_2 INTEGER, self_3 INTEGER, self_4 INTEGER,
+    self_5 INTEGER, self_6 INTEGER, self_7 INTEGER, self_8 INTEGER,
+    total_1 INTEGER, total_2 INTEGER, total_3 INTEGER, total_4 INTEGER,
+    total_5 INTEGER, total_6 INTEGER, total_7 INTEGER, total_8 INTEGER
 );
 
 CREATE TABLE origin_rows (
@@ -209,6 +250,28 @@ CREATE TABLE spot_rows (
     place_id INTEGER REFERENCES place_rows,
     samples INTEGER NOT NULL,
     ns INTEGER NOT NULL
+);
+
+CREATE TABLE hit_rows (
+    id INTEGER PRIMARY KEY,
+    context_id INTEGER NOT NULL REFERENCES context_rows,
+    place_id INTEGER NOT NULL REFERENCES place_rows,
+    counter_id INTEGER NOT NULL REFERENCES counter_rows,
+    count INTEGER NOT NULL
+);
+
+CREATE TABLE region_rows (
+    id INTEGER PRIMARY KEY,
+    function_id INTEGER NOT NULL REFERENCES function_rows,
+    thread_id INTEGER REFERENCES thread_rows,
+    calls INTEGER NOT NULL,
+    total_ns INTEGER NOT NULL,
+    elapsed_ns INTEGER NOT NULL,
+    workers INTEGER NOT NULL,
+    flops REAL,
+    bytes REAL,
+    total_1 INTEGER, total_2 INTEGER, total_3 INTEGER, total_4 INTEGER,
+    total_5 INTEGER, total_6 INTEGER, total_7 INTEGER, total_8 INTEGER
 );
 
 CREATE TABLE piece_rows (
@@ -355,13 +418,16 @@ SELECT f.id AS function_id, f.name, f.symbol, m.name AS module, f.file, f.line, 
        CAST(round(f.total_ns * (r.counter_hz / 1e9)) AS INTEGER) AS total_cycles,
        f.self_wait_ns, f.total_wait_ns, f.self_error_ns, f.total_error_ns,
        f.timed_calls, f.min_ns, f.median_ns, f.p99_ns, f.max_ns
+       /* counters: f.self */ /* counters: f.total */
 FROM function_rows AS f
 JOIN run_rows AS r
-LEFT JOIN module_rows AS m ON m.id = f.module_id;
+LEFT JOIN module_rows AS m ON m.id = f.module_id
+WHERE NOT f.is_region OR f.self_ns OR f.self_wait_ns;
 
 CREATE VIEW arcs AS
 SELECT a.caller_id, a.callee_id, caller.name AS caller, callee.name AS callee, a.calls,
        a.total_ns, a.total_wait_ns, a.self_ns, a.total_error_ns
+       /* counters: a.self */ /* counters: a.total */
 FROM arc_rows AS a
 JOIN function_rows AS callee ON callee.id = a.callee_id
 LEFT JOIN function_rows AS caller ON caller.id = a.caller_id;
@@ -382,12 +448,13 @@ SELECT c.id, c.parent_id, c.function_id, c.thread_id,
         SELECT path FROM up WHERE parent_id IS NULL) AS path,
        c.calls, c.self_ns, c.total_ns, c.self_wait_ns, c.total_wait_ns,
        f.name, c.samples, c.self_error_ns, c.total_error_ns,
-       c.flags & 1 <> 0 AS inlined, c.flags & 2 <> 0 AS unfinished
+       c.flags & 1 <> 0 AS inlined, c.flags & 2 <> 0 AS unfinished, f.is_region AS region
+       /* counters: c.self */ /* counters: c.total */
 FROM context_rows AS c
 JOIN function_rows AS f ON f.id = c.function_id;
 
 CREATE VIEW timeline AS
-SELECT c.thread_id, c.id AS stack_id, CASE WHEN e.kind > 0 THEN 'wait' ELSE 'call' END AS kind,
+SELECT c.thread_id, c.id AS stack_id, CASE WHEN e.kind > 0 THEN 'wait' WHEN f.is_region THEN 'region' ELSE 'call' END AS kind,
        coalesce(w.name, f.name) AS name, e.depth, e.start_ns, e.start_ns + e.duration_ns AS end_ns,
        e.id, e.kind < 0 AS estimated, k.longest_ns
 FROM event_classes AS k
@@ -438,7 +505,7 @@ LEFT JOIN origin_rows AS p ON p.process_id = t.process_id AND t.tid = own.pid;
 CREATE VIEW processes AS
 SELECT p.id, p.parent_id, p.host, p.pid, p.rank, p.command, p.exit_code, p.signal,
        o.creator_id, (SELECT path FROM stacks WHERE id = o.context_id) AS creator_path,
-       p.start_ns, p.end_ns, t.cpu_ns, t.wait_ns, p.clock
+       p.start_ns, p.end_ns, t.cpu_ns, t.wait_ns, p.clock, p.repetition_id AS repetition
 FROM process_rows AS p
 LEFT JOIN origin_rows AS o ON o.process_id = p.id
 LEFT JOIN (SELECT process_id, sum(cpu_ns) AS cpu_ns, sum(wait_ns) AS wait_ns
@@ -491,7 +558,34 @@ GROUP BY stack_id;
 CREATE VIEW run AS
 SELECT name, command, started_unix_ns, finished, wall_ns, user_ns, system_ns, peak_bytes,
        major_faults, minor_faults, counter_hz, calls, timeline_calls, timeline_shortest_ns,
-       has_estimated_callers AS estimated_callers
+       has_estimated_callers AS estimated_callers, host, processor
 FROM run_rows;
+
+CREATE VIEW regions AS
+SELECT f.name, r.calls, r.total_ns, r.flops, r.bytes, r.elapsed_ns, r.workers, r.function_id,
+       f.min_ns, f.median_ns, f.p99_ns, f.max_ns
+       /* counters: r.total */
+FROM region_rows AS r
+JOIN function_rows AS f ON f.id = r.function_id
+WHERE r.thread_id IS NULL;
+
+CREATE VIEW thread_regions AS
+SELECT f.name, r.thread_id, r.calls, r.total_ns, r.flops, r.bytes, r.function_id
+       /* counters: r.total */
+FROM region_rows AS r
+JOIN function_rows AS f ON f.id = r.function_id
+WHERE r.thread_id IS NOT NULL;
+
+CREATE VIEW counters AS
+SELECT name, counts_kernel, coalesce(1.0 * running_ns / enabled_ns, 1.0) AS counted_part
+FROM counter_rows;
+
+CREATE VIEW repetitions AS
+SELECT id, wall_ns, is_cut_short AS cut_short FROM repetition_rows;
+
+CREATE VIEW builds AS
+SELECT m.name AS module, b.compiler, b.flags, b.functions
+FROM build_rows AS b
+JOIN module_rows AS m ON m.id = b.module_id;
 
 CREATE VIEW notes AS SELECT text FROM note_rows;

@@ -7,6 +7,8 @@
 #include "base/table.h"
 #include "store/profile.h"
 
+#define STORE_OLD_SUFFIX ".old"
+
 enum store_depth {
     STORE_RUN,      /* only the row that describes the run */
     STORE_SUMMARY,  /* enough for a flat profile and a call graph */

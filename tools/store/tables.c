@@ -2,7 +2,7 @@
 
 // clang-format off
 #define FIELD(column, member, type, optional, target) \
-    {column, offsetof(struct ROW, member), type, optional, target}
+    {column, offsetof(struct ROW, member), type, optional, target, 0}
 #define INT(member) FIELD(#member, member, FIELD_INT, false, 0)
 #define AMOUNT(member) FIELD(#member, member, FIELD_AMOUNT, false, 0)
 #define OPTIONAL_AMOUNT(member) FIELD(#member, member, FIELD_AMOUNT, true, 0)
@@ -20,7 +20,15 @@
     FIELD(prefix "_max", member.max, FIELD_AMOUNT, false, 0), \
     FIELD(prefix "_avg", member.avg, FIELD_AMOUNT, false, 0), \
     FIELD(prefix "_min", member.min, FIELD_AMOUNT, false, 0)
+#define COUNT(prefix, member, n) \
+    {prefix "_" #n, offsetof(struct ROW, member[n - 1]), FIELD_AMOUNT, false, 0, n}
+#define COST_COUNTS(n) COUNT("self", costs.self.counts, n), COUNT("total", costs.total.counts, n)
+#define ARC_COUNTS(n) COUNT("self", self.counts, n), COUNT("total", total.counts, n)
+#define REGION_COUNTS(n) COUNT("total", counts, n)
+#define EACH_COUNTER(X) X(1), X(2), X(3), X(4), X(5), X(6), X(7), X(8)
+G_STATIC_ASSERT(MOST_COUNTERS == 8);
 // NOLINTEND(bugprone-macro-parentheses)
+#define OPTIONAL_REAL(member) FIELD(#member, member, FIELD_REAL, true, 0)
 #define LATENCY(member) FIELD(#member, latency.member, FIELD_AMOUNT, true, 0)
 #define CALL_COSTS \
     FIELD("calls", costs.calls, FIELD_AMOUNT, true, 0), \
@@ -34,16 +42,27 @@
 
 #define ROW run
 static const struct field run_fields[] = {
-    TEXT(name), TEXT(command), AMOUNT(started_unix_ns), AMOUNT(imported_unix_ns), INT(finished),
+    TEXT(name), TEXT(command), TEXT(host), OPTIONAL_TEXT(processor),
+    AMOUNT(started_unix_ns), AMOUNT(imported_unix_ns), INT(finished),
     AMOUNT(recordings), AMOUNT(counter_hz), AMOUNT(wall_ns), OPTIONAL_AMOUNT(user_ns),
     OPTIONAL_AMOUNT(system_ns), OPTIONAL_AMOUNT(peak_bytes), OPTIONAL_AMOUNT(major_faults),
     OPTIONAL_AMOUNT(minor_faults), AMOUNT(entry_only_calls), AMOUNT(inlined_calls),
     AMOUNT(hand_picked_calls), AMOUNT(calls), AMOUNT(timeline_shortest_ns), AMOUNT(timeline_calls),
     AMOUNT(tick_ns), AMOUNT(ranks), INT(has_estimated_callers), {0}};
 #undef ROW
+#define ROW repetition
+static const struct field repetition_fields[] = {AMOUNT(wall_ns), INT(is_cut_short), {0}};
+#undef ROW
+
+#define ROW counter
+static const struct field counter_fields[] = {
+    TEXT(name), INT(counts_kernel), AMOUNT(enabled_ns), AMOUNT(running_ns), {0}};
+#undef ROW
+
 #define ROW process
 static const struct field process_fields[] = {
-    OPTIONAL_ID(parent, processes), TEXT(host), OPTIONAL_AMOUNT(pid), OPTIONAL_AMOUNT(rank), TEXT(command),
+    OPTIONAL_ID(parent, processes), ID(repetition, repetitions),
+    TEXT(host), OPTIONAL_AMOUNT(pid), OPTIONAL_AMOUNT(rank), TEXT(command),
     OPTIONAL_TEXT(clock), AMOUNT(start_ns), OPTIONAL_AMOUNT(end_ns),
     OPTIONAL_AMOUNT(exit_code), OPTIONAL_AMOUNT(signal), {0}};
 #undef ROW
@@ -57,15 +76,21 @@ static const struct field module_fields[] = {
     TEXT(path), TEXT(name), OPTIONAL_TEXT(build_id), INT(machine), INT(word_size), INT(is_big_endian),
     INT(is_program), AMOUNT(entry), AMOUNT(code_start), AMOUNT(code_end), {0}};
 #undef ROW
+#define ROW build
+static const struct field build_fields[] = {
+    ID(module, modules), TEXT(compiler), TEXT(flags), AMOUNT(functions), {0}};
+#undef ROW
+
 #define ROW function
 static const struct field function_fields[] = {
     TEXT(name), OPTIONAL_TEXT(symbol), OPTIONAL_ID(module, modules), OPTIONAL_TEXT(file),
-    OPTIONAL_AMOUNT(line), OPTIONAL_ID(source, sources), INT(last_line), AMOUNT(address),
-    INT(is_local), CALL_COSTS, LATENCY(timed_calls), LATENCY(min_ns), LATENCY(median_ns), LATENCY(p99_ns), LATENCY(max_ns), {0}};
+    OPTIONAL_AMOUNT(line), OPTIONAL_ID(source, sources), INT(last_line), AMOUNT(address), INT(is_local), INT(is_region), CALL_COSTS, LATENCY(timed_calls), LATENCY(min_ns), LATENCY(median_ns), LATENCY(p99_ns), LATENCY(max_ns),
+    EACH_COUNTER(COST_COUNTS), {0}};
 #undef ROW
 #define ROW context
 static const struct field context_fields[] = {
-    OPTIONAL_ID(parent, contexts), ID(function, functions), ID(thread, threads), INT(flags), CALL_COSTS, {0}};
+    OPTIONAL_ID(parent, contexts), ID(function, functions), ID(thread, threads), INT(flags), CALL_COSTS,
+    EACH_COUNTER(COST_COUNTS), {0}};
 #undef ROW
 #define ROW fold
 static const struct field fold_fields[] = {ID(from, contexts), ID(to, contexts), AMOUNT(calls), {0}};
@@ -78,7 +103,7 @@ static const struct field merged_arc_fields[] = {
 #define ROW arc
 static const struct field arc_fields[] = {
     OPTIONAL_ID(caller, functions), ID(callee, functions), OPTIONAL_AMOUNT(calls),
-    TIMES("self", self), TIMES("total", total), {0}};
+    TIMES("self", self), TIMES("total", total), EACH_COUNTER(ARC_COUNTS), {0}};
 #undef ROW
 #define ROW origin
 static const struct field origin_fields[] = {
@@ -114,6 +139,18 @@ static const struct field place_fields[] = {
 static const struct field spot_fields[] = {
     ID(context, contexts), OPTIONAL_ID(place, places), AMOUNT(samples), AMOUNT(ns), {0}};
 #undef ROW
+#define ROW hit
+static const struct field hit_fields[] = {
+    ID(context, contexts), ID(place, places), ID(counter, counters), AMOUNT(count), {0}};
+#undef ROW
+
+#define ROW region
+static const struct field region_fields[] = {
+    ID(function, functions), OPTIONAL_ID(thread, threads), AMOUNT(calls), AMOUNT(total_ns),
+    AMOUNT(elapsed_ns), AMOUNT(workers), OPTIONAL_REAL(flops), OPTIONAL_REAL(bytes),
+    EACH_COUNTER(REGION_COUNTS), {0}};
+#undef ROW
+
 #define ROW piece
 static const struct field piece_fields[] = {
     ID(function, functions), AMOUNT(address), BYTES(bytes), BYTES(stretches), {0}};
@@ -162,9 +199,12 @@ static const struct field note_fields[] = {TEXT(text), {0}};
 
 const struct stored_table stored_tables[] = {
     TABLE(run, runs, STORE_RUN),
+    TABLE(repetition, repetitions, STORE_RUN),
+    TABLE(counter, counters, STORE_RUN),
     TABLE(process, processes, STORE_SUMMARY),
     TABLE(thread, threads, STORE_SUMMARY),
     TABLE(module, modules, STORE_SUMMARY),
+    TABLE(build, builds, STORE_SUMMARY),
     TABLE(source, sources, STORE_SUMMARY),
     TABLE(function, functions, STORE_SUMMARY),
     TABLE(context, contexts, STORE_CONTEXTS),
@@ -178,6 +218,8 @@ const struct stored_table stored_tables[] = {
     TABLE(inlining, inlinings, STORE_LINES),
     TABLE(place, places, STORE_LINES),
     TABLE(spot, spots, STORE_LINES),
+    TABLE(hit, hits, STORE_LINES),
+    TABLE(region, regions, STORE_SUMMARY),
     TABLE(piece, pieces, STORE_WHOLE),
     TABLE(line_count, line_counts, STORE_LINES),
     TABLE(branch, branches, STORE_LINES),
@@ -193,10 +235,10 @@ const struct stored_table stored_tables[] = {
 };
 // clang-format on
 
-char *stored_columns(const struct stored_table *table)
+char *stored_columns(const Profile *profile, const struct stored_table *table)
 {
     GString *columns = g_string_new("id");
-    for (const struct field *field = table->fields; field->column; field++)
+    for (const struct field *field = table->fields; stored_field_is_used(profile, field); field++)
         g_string_append_printf(columns, ", %s", field->column);
     return g_string_free(columns, FALSE);
 }

@@ -11,6 +11,7 @@
 enum field_type {
     FIELD_INT,
     FIELD_AMOUNT, /* int64_t, never negative */
+    FIELD_REAL,   /* double, never negative */
     FIELD_TEXT,
     FIELD_BYTES,
     FIELD_ROW, /* an index into the table `target` */
@@ -22,6 +23,7 @@ struct field {
     enum field_type type;
     bool optional; /* NULL stands for UNKNOWN, NONE or a null string */
     size_t target;
+    int counter; /* one more than the index of the counter that it needs; or zero */
 };
 
 struct stored_table {
@@ -40,7 +42,13 @@ static inline GArray *stored_array(const Profile *profile, size_t offset)
     return G_STRUCT_MEMBER(GArray *, profile, offset);
 }
 
+/* The fields of counters come last, and only those that the profile has are read or written. */
+static inline bool stored_field_is_used(const Profile *profile, const struct field *field)
+{
+    return field->column && field->counter <= profile_count(profile, counters);
+}
+
 /* "id, first, second, ..." */
-char *stored_columns(const struct stored_table *table);
+char *stored_columns(const Profile *profile, const struct stored_table *table);
 
 #endif

@@ -23,6 +23,14 @@ static void bind_field(sqlite3_stmt *statement, int parameter, const struct fiel
         sqlite3_bind_blob64(statement, parameter, size ? bytes : "", size, SQLITE_STATIC);
         return;
     }
+    if (field->type == FIELD_REAL) {
+        if (*(const double *)place >= 0)
+            sqlite3_bind_double(statement, parameter,
+                                MIN(*(const double *)place, STORE_LARGEST_REAL));
+        else
+            sqlite3_bind_null(statement, parameter);
+        return;
+    }
     int64_t value = field->type == FIELD_AMOUNT ? *(const int64_t *)place : *(const int *)place;
     if (field->optional && value < 0)
         sqlite3_bind_null(statement, parameter);
@@ -33,10 +41,10 @@ static void bind_field(sqlite3_stmt *statement, int parameter, const struct fiel
 static bool write_table(sqlite3 *database, const Profile *profile, const struct stored_table *table,
                         struct progress *progress)
 {
-    g_autofree char *columns = stored_columns(table);
+    g_autofree char *columns = stored_columns(profile, table);
     g_autoptr(GString) sql = g_string_new(NULL);
     g_string_printf(sql, "INSERT INTO %s (%s) VALUES (NULL", table->name, columns);
-    for (const struct field *field = table->fields; field->column; field++)
+    for (const struct field *field = table->fields; stored_field_is_used(profile, field); field++)
         g_string_append(sql, ", ?");
     g_string_append_c(sql, ')');
     g_autoptr(sqlite3_stmt) statement = NULL;
@@ -45,7 +53,7 @@ static bool write_table(sqlite3 *database, const Profile *profile, const struct 
     GArray *array = stored_array(profile, table->array);
     size_t row_size = g_array_get_element_size(array);
     for (size_t row = 0; row < array->len; row++) {
-        for (int i = 0; table->fields[i].column; i++)
+        for (int i = 0; stored_field_is_used(profile, &table->fields[i]); i++)
             bind_field(statement, i + 1, &table->fields[i], array->data + row * row_size);
         if (sqlite3_step(statement) != SQLITE_DONE || sqlite3_reset(statement) != SQLITE_OK)
             return false;
@@ -62,7 +70,8 @@ static bool fill(sqlite3 *database, const Profile *profile, struct progress *pro
                                        STORE_APPLICATION_ID) ";"
                                                              "PRAGMA user_version = " G_STRINGIFY(
                                                                  STORE_SCHEMA_VERSION) "; BEGIN";
-    if (sqlite3_exec(database, preamble, NULL, NULL, NULL) != SQLITE_OK || !schema_create(database))
+    if (sqlite3_exec(database, preamble, NULL, NULL, NULL) != SQLITE_OK ||
+        !schema_create(database, profile))
         return false;
     for (const struct stored_table *table = stored_tables; table->name; table++)
         if (!write_table(database, profile, table, progress))
@@ -124,7 +133,7 @@ static bool keep_previous(const char *path, const Profile *profile)
     g_autoptr(Profile) previous = store_read(path, STORE_RUN, NULL);
     if (previous && strcmp(profile_run(previous, 0)->name, profile_run(profile, 0)->name) == 0)
         return true;
-    g_autofree char *old = g_strconcat(path, ".old", NULL);
+    g_autofree char *old = g_strconcat(path, STORE_OLD_SUFFIX, NULL);
     g_unlink(old);
     return link(path, old) == 0 || g_rename(path, old) == 0 || errno == ENOENT;
 }

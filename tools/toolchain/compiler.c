@@ -226,7 +226,8 @@ GStrv compiler_instrument(const char *const *command, const struct compile_optio
         return NULL;
 
     /* The user's own -g options come later, and so win. */
-    ADD(builder, *command, "-g");
+    g_autofree char *first_headers = g_strconcat("-I", installation->headers, "/dwell", NULL);
+    ADD(builder, *command, "-g", "-grecord-gcc-switches", first_headers);
     /* A program's own wrappers in an archive must come before dwell's, and MPI itself after them.
      */
     if (links && options->mpi && !add_mpi(builder, options->mpi, installation, error))

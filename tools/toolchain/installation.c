@@ -8,7 +8,7 @@ static const struct {
     const char *helpers;
     const char *headers;
 } layouts[] = {{DWELL_BIN_TO_LIB, DWELL_BIN_TO_HELPERS, DWELL_BIN_TO_HEADERS},
-               {"../runtime", ".", "."}};
+               {"../runtime", ".", "../include"}};
 
 static bool has_file(const char *folder, const char *name)
 {

@@ -41,6 +41,8 @@ static void await(struct launch *launch, const sigset_t *watched)
         /* What the terminal sends, the program has had already. */
         bool from_terminal =
             number > 0 && info.si_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT);
+        launch->was_interrupted |=
+            number == SIGINT || number == SIGQUIT || number == SIGTERM || number == SIGHUP;
         if (number > 0 && number != SIGCHLD && !from_terminal && info.si_pid != launch->pid)
             kill(launch->pid, number);
     }

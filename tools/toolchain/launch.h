@@ -10,7 +10,8 @@ struct launch {
     int exec_errno; /* zero if it started */
     int pid;
     int wait_status;
-    gint64 start_ns; /* CLOCK_MONOTONIC */
+    bool was_interrupted; /* this process was asked to end meanwhile */
+    gint64 start_ns;      /* CLOCK_MONOTONIC */
     gint64 end_ns;
     struct rusage usage;
 };

@@ -11,6 +11,7 @@
 #define DWELL_ARCH_PG_KEEPS_FRAME_POINTER true
 #define DWELL_ARCH_HOOK_SITE_SIZE 17
 #define DWELL_ARCH_LARGEST_PAGE 4096
+#define DWELL_ARCH_READ_PMC(index) __builtin_ia32_rdpmc((int)(index))
 #define DWELL_ARCH_LONGEST_PROLOGUE 48
 #define DWELL_ARCH_RETURN_OVERHANG 0
 #define DWELL_ARCH_SIGNAL_RETURN dwell_x86_signal_return

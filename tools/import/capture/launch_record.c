@@ -17,7 +17,14 @@ static const struct {
                NUMBER(end_ns),     NUMBER(user_ns),      NUMBER(system_ns),
                NUMBER(peak_bytes), NUMBER(major_faults), NUMBER(minor_faults)};
 
-bool launch_record_write(const char *run_folder, const struct launch_record *record, GError **error)
+char *launch_record_path(const char *run_folder, guint repetition)
+{
+    return repetition ? g_strdup_printf("%s/%u-" LAUNCH_RECORD_NAME, run_folder, repetition + 1)
+                      : g_build_filename(run_folder, LAUNCH_RECORD_NAME, NULL);
+}
+
+bool launch_record_write(const char *run_folder, guint repetition,
+                         const struct launch_record *record, GError **error)
 {
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_autofree char *command = text_printable(record->command);
@@ -25,7 +32,7 @@ bool launch_record_write(const char *run_folder, const struct launch_record *rec
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         g_key_file_set_int64(file, GROUP, numbers[i].key,
                              G_STRUCT_MEMBER(gint64, record, numbers[i].offset));
-    g_autofree char *path = g_build_filename(run_folder, LAUNCH_RECORD_NAME, NULL);
+    g_autofree char *path = launch_record_path(run_folder, repetition);
     return g_key_file_save_to_file(file, path, error);
 }
 
@@ -44,10 +51,10 @@ static bool load(GKeyFile *file, const char *path)
            g_key_file_load_from_data(file, text, size, G_KEY_FILE_NONE, NULL);
 }
 
-bool launch_record_read(const char *run_folder, struct launch_record *record)
+bool launch_record_read(const char *run_folder, guint repetition, struct launch_record *record)
 {
     g_autoptr(GKeyFile) file = g_key_file_new();
-    g_autofree char *path = g_build_filename(run_folder, LAUNCH_RECORD_NAME, NULL);
+    g_autofree char *path = launch_record_path(run_folder, repetition);
     if (!load(file, path))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {

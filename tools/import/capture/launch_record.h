@@ -19,10 +19,13 @@ struct launch_record {
     gint64 minor_faults;
 };
 
-bool launch_record_write(const char *run_folder, const struct launch_record *record,
-                         GError **error);
+/* Each repetition has its own. */
+char *launch_record_path(const char *run_folder, guint repetition);
+
+bool launch_record_write(const char *run_folder, guint repetition,
+                         const struct launch_record *record, GError **error);
 
 /* False if the run has no whole record. Otherwise the caller frees `command`. */
-bool launch_record_read(const char *run_folder, struct launch_record *record);
+bool launch_record_read(const char *run_folder, guint repetition, struct launch_record *record);
 
 #endif

@@ -121,6 +121,18 @@ static GPtrArray *gather_modules(const Chunks *chunks)
     return modules;
 }
 
+static void gather_events(Recording *recording, const Chunks *chunks)
+{
+    for (guint i = 0; !recording->events && i < chunks->in_order->len; i++) {
+        const struct dwell_chunk *chunk = chunks->in_order->pdata[i];
+        if (chunk->kind != DWELL_CHUNK_PERF_EVENTS)
+            continue;
+        recording->events = (const struct dwell_perf_event *)(chunk + 1);
+        recording->event_count = (guint)MIN(chunk_record_count(chunk, sizeof *recording->events),
+                                            DWELL_MOST_PERF_EVENTS);
+    }
+}
+
 /* How many of the `used` bytes the file really has. */
 static size_t size_present(int file, uint64_t used)
 {
@@ -198,7 +210,8 @@ Recording *recording_read(const char *path, GError **error)
             byte_order_adapt_chunks(bytes, size);
         chunks = chunks_index(bytes, size, header.used);
     }
-    g_autoptr(Recording) recording = g_new(Recording, 1);
+    g_autoptr(Recording) recording = g_new0(Recording, 1);
+    gather_events(recording, chunks);
     recording->header = (const struct dwell_header *)bytes;
     recording->modules = gather_modules(chunks);
     recording->threads = threads_gather(chunks, bytes, size);

@@ -37,7 +37,9 @@ struct recorded_thread {
     GArray *durations;
     GArray *children;
     GArray *traffic;
+    GArray *counts;
     GArray *open_frames; /* the outermost first */
+    GPtrArray *regions;  /* struct dwell_region_record */
     GPtrArray *trace;    /* struct dwell_chunk */
     GByteArray *steps;   /* items, with indices for edges; see steps.h */
     int creator;         /* an earlier thread, or NONE */
@@ -50,6 +52,8 @@ typedef struct recording {
     const struct dwell_header *header;
     GPtrArray *modules; /* struct dwell_module by id; null where there is none */
     GArray *threads;    /* struct recorded_thread */
+    const struct dwell_perf_event *events;
+    guint event_count;
     char *bytes;
     char
         *damage; /* "PATH is truncated: ...", if this is only the valid part of the file; or null */

@@ -197,7 +197,9 @@ void runs_prune(const char *folder, guint kept)
             g_unlink(file_at(run, j)->path);
         g_autofree char *coverage = g_build_filename(run->folder, RUNS_COVERAGE_NAME, NULL);
         g_unlink(coverage);
-        g_unlink(launch);
+        g_autoptr(GPtrArray) launches = list_folder(run->folder, "*" LAUNCH_RECORD_NAME);
+        for (guint j = 0; j < launches->len; j++)
+            g_unlink(launches->pdata[j]);
         g_rmdir(run->folder);
     }
 }

@@ -1,5 +1,7 @@
 #include "import/capture/threads.h"
 
+#include <string.h>
+
 #include "import/capture/steps.h"
 
 /* Far above anything real, and low enough for sums not to overflow. */
@@ -194,6 +196,20 @@ static void gather_steps(struct gathering *gathering, const GPtrArray *own_chunk
     }
 }
 
+static void gather_region(struct gathering *gathering, const struct dwell_chunk *chunk)
+{
+    const struct dwell_region_record *record = (const struct dwell_region_record *)(chunk + 1);
+    size_t size = chunk->size - sizeof *chunk;
+    if (size <= sizeof *record || !record->id)
+        return;
+    if (memchr(record->name, '\0', MIN(size - sizeof *record, DWELL_LONGEST_REGION_NAME + 1)) &&
+        (record->calls | record->total_ns | record->stray_ends | record->crossed_ends) <
+            LARGEST_AMOUNT)
+        g_ptr_array_add(gathering->thread.regions, (gpointer)record);
+    else
+        gathering->thread.is_damaged = true;
+}
+
 static void gather_others(struct gathering *gathering, const GPtrArray *own_chunks)
 {
     size_t places = 0;
@@ -209,6 +225,10 @@ static void gather_others(struct gathering *gathering, const GPtrArray *own_chun
             GATHER_ITEMS(gathering, children, chunk, dwell_child);
         else if (chunk->kind == DWELL_CHUNK_TRAFFIC)
             GATHER_ITEMS(gathering, traffic, chunk, dwell_traffic);
+        else if (chunk->kind == DWELL_CHUNK_COUNTS)
+            GATHER_ITEMS(gathering, counts, chunk, dwell_count);
+        else if (chunk->kind == DWELL_CHUNK_REGION)
+            gather_region(gathering, chunk);
         else if (chunk->kind == DWELL_CHUNK_TRACE)
             g_ptr_array_add(gathering->thread.trace, chunk);
         else if (chunk->kind == DWELL_CHUNK_FRAMES)
@@ -220,10 +240,11 @@ static void gather_others(struct gathering *gathering, const GPtrArray *own_chun
 static void clear_thread(gpointer data)
 {
     struct recorded_thread *thread = data;
-    GArray *arrays[] = {thread->edges,    thread->samples,     thread->events, thread->durations,
-                        thread->children, thread->open_frames, thread->traffic};
+    GArray *arrays[] = {thread->edges,    thread->samples,     thread->events,  thread->durations,
+                        thread->children, thread->open_frames, thread->traffic, thread->counts};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
+    g_ptr_array_unref(thread->regions);
     g_ptr_array_unref(thread->trace);
     g_byte_array_unref(thread->steps);
 }
@@ -253,6 +274,8 @@ static bool gather_thread(struct gathering *gathering, const struct dwell_chunk 
     thread->children = new_items();
     thread->open_frames = new_items();
     thread->traffic = new_items();
+    thread->counts = new_items();
+    thread->regions = g_ptr_array_new();
     thread->trace = g_ptr_array_new();
     thread->steps = g_byte_array_new();
     add_edge(gathering, root, NONE, 0);

@@ -129,13 +129,13 @@ char *names_readable(const char *base, const char *fortran_name)
     return g_string_free(name, FALSE);
 }
 
-bool names_is_region(const char *symbol)
+bool names_is_openmp(const char *symbol)
 {
     return strstr(symbol, GCC_REGION) || g_str_has_prefix(symbol, CLANG_REGION) ||
            g_str_has_prefix(symbol, ".omp_task_entry.");
 }
 
-char *names_region(const char *base, const char *file, int line)
+char *names_openmp(const char *base, const char *file, int line)
 {
     const char *mark = strstr(base, GCC_REGION);
     g_autofree char *host_base = g_strndup(base, mark ? (gsize)(mark - base) : 0);

@@ -18,9 +18,9 @@ char *names_readable(const char *base, const char *fortran_name);
 char *names_as_gprof(const char *symbol);
 
 /* Whether it is the body of an OpenMP region or task. */
-bool names_is_region(const char *symbol);
+bool names_is_openmp(const char *symbol);
 
 /* For one that is: "solve [OpenMP solve.c:12]". `file` may be null. */
-char *names_region(const char *base, const char *file, int line);
+char *names_openmp(const char *base, const char *file, int line);
 
 #endif

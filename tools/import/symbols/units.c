@@ -90,6 +90,13 @@ struct unit_name sources_unit_at(Sources *sources, guint64 address)
     return name_of(sources, units_at(sources, address));
 }
 
+const char *sources_producer_at(const Sources *sources, guint64 address)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(
+        dwarf_attr_integrate(units_at(sources, address), DW_AT_producer, &attribute));
+}
+
 GArray *sources_units(Sources *sources)
 {
     GArray *names = g_array_new(FALSE, FALSE, sizeof(struct unit_name));

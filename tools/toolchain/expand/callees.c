@@ -13,6 +13,7 @@ static const struct {
     {CALLEE_NEVER_WAITS, " cos exp fmod pow sin sincos sqrt cosf expf logf powf sinf sqrtf "},
     {CALLEE_SIMPLE,
      " calloc free malloc realloc _ZdaPv _ZdaPvm _ZdlPv _ZdlPvm pthread_mutex_unlock "},
+    {CALLEE_NEVER_WAITS, " dwell_region_begin dwell_region_end dwell_region_work "},
     /* The linker and the split-stack runtime expect nothing to follow these. */
     {CALLEE_NEVER_WAITS, " __tls_get_addr __morestack "},
     {CALLEE_RETURNS_ODDLY, " setjmp _setjmp __sigsetjmp __cxa_begin_catch _Fork syscall vfork "

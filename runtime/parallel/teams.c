@@ -55,7 +55,7 @@ static struct dwell_edge *mirror_of(struct dwell_thread *thread, const struct dw
 }
 
 /* A region of one thread inside another is no more than a call. */
-static void join_team(struct dwell_thread *thread, const struct dwell_region *region, uint32_t size,
+static void join_team(struct dwell_thread *thread, const struct dwell_team *region, uint32_t size,
                       int level)
 {
     struct dwell_worker *worker = thread->worker;
@@ -70,10 +70,10 @@ static void join_team(struct dwell_thread *thread, const struct dwell_region *re
     worker->level = level;
 }
 
-DWELL_EXPORT DWELL_HOOK_CODE void dwell_region_enter(struct dwell_part *part,
-                                                     const struct dwell_region *region,
-                                                     uint32_t size, int level, uintptr_t end,
-                                                     uintptr_t return_address)
+DWELL_EXPORT DWELL_HOOK_CODE void dwell_team_enter(struct dwell_part *part,
+                                                   const struct dwell_team *region, uint32_t size,
+                                                   int level, uintptr_t end,
+                                                   uintptr_t return_address)
 {
     part->thread = NULL;
     struct dwell_thread *thread = region->call.thread ? dwell_visit_thread(true) : NULL;
@@ -88,7 +88,7 @@ DWELL_EXPORT DWELL_HOOK_CODE void dwell_region_enter(struct dwell_part *part,
         *part = (struct dwell_part){thread, NULL, thread->worker->team, thread->worker->level};
         join_team(thread, region, size, level);
         struct dwell_call entry =
-            dwell_visit_call(DWELL_HOOK_REGION, region->body, part, return_address);
+            dwell_visit_call(DWELL_HOOK_TEAM, region->body, part, return_address);
         part->frame = dwell_calls_open(&pass, caller,
                                        thread == region->call.thread
                                            ? caller->edge
@@ -99,7 +99,7 @@ DWELL_EXPORT DWELL_HOOK_CODE void dwell_region_enter(struct dwell_part *part,
     dwell_step_end(&pass);
 }
 
-DWELL_EXPORT DWELL_HOOK_CODE void dwell_region_leave(struct dwell_part *part)
+DWELL_EXPORT DWELL_HOOK_CODE void dwell_team_leave(struct dwell_part *part)
 {
     struct dwell_thread *thread = part->thread;
     if (!thread || thread != dwell_thread_existing())
@@ -114,7 +114,7 @@ DWELL_EXPORT DWELL_HOOK_CODE void dwell_region_leave(struct dwell_part *part)
     dwell_step_end(&pass);
 }
 
-DWELL_EXPORT DWELL_HOOK_CODE void dwell_region_meet(struct dwell_exchange *call, int level)
+DWELL_EXPORT DWELL_HOOK_CODE void dwell_team_meet(struct dwell_exchange *call, int level)
 {
     if (call->thread && call->thread->worker->level == level)
         call->group = call->thread->worker->team;
