@@ -14,7 +14,7 @@ runtime_sources = files(
   'system.c', 'table.c', 'text.c', 'thread.c', 'timeline.c', 'trace.c', 'tree.c', 'unloading.c',
   'unwind.c', 'warning.c',
   'counters/counters.c', 'counters/meter.c',
-  'regions/api.c', 'regions/records.c', 'regions/regions.c',
+  'regions/api.c', 'regions/placement.c', 'regions/records.c', 'regions/regions.c',
   'parallel/bindings.c', 'parallel/exchange.c', 'parallel/teams.c', 'parallel/stream.c',
   'parallel/traffic.c', 'parallel/worker.c',
 )

@@ -24,18 +24,20 @@ void dwell_real_stack_init(struct dwell_real_stack *stack, bool is_main)
         stack->main_size = limit && limit < LARGEST_STACK ? (uintptr_t)limit : LARGEST_STACK;
 }
 
-/* The thread's own stack stays mapped, so each of its pages is probed only once. */
+/* The thread's own stack stays mapped, so each of its pages is probed only once. A signal handler
+ * may probe further meanwhile; that is then forgotten, but all that is stored stays true. */
 static bool reaches(struct dwell_real_stack *stack, uintptr_t address, uintptr_t farthest)
 {
-    if (stack->readable_from - address < farthest) {
-        while (!stack->at_guard && address < stack->readable_from) {
-            if (dwell_system_is_readable(stack->readable_from - PAGE))
-                stack->readable_from -= PAGE;
+    uintptr_t from = stack->readable_from;
+    if (from - address < farthest) {
+        while (address < from && from != stack->bottom) {
+            if (dwell_system_is_readable(from - PAGE))
+                stack->readable_from = from -= PAGE;
             else
-                stack->at_guard = true;
+                stack->bottom = from;
         }
     }
-    return stack->readable_from <= address && address < stack->top;
+    return from <= address && address < stack->top;
 }
 
 /* Probing would make the main thread's stack grow. */

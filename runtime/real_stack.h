@@ -11,8 +11,8 @@
 struct dwell_real_stack {
     uintptr_t readable_from; /* up to `top` */
     uintptr_t top;
-    uintptr_t main_size; /* zero for other threads, whose stacks end at a guard page */
-    bool at_guard;
+    uintptr_t main_size;       /* zero for other threads, whose stacks end at a guard page */
+    uintptr_t bottom;          /* just above that page; zero until it is found */
     uintptr_t alternate_start; /* of the signal stack that a hook last ran on */
     uintptr_t alternate_size;
 };

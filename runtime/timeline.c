@@ -196,9 +196,9 @@ void dwell_timeline_add_call(struct dwell_thread *thread, struct dwell_edge *edg
                              uint64_t start_ns, uint64_t end_ns, uint64_t earlier_ns)
 {
     uint64_t ns = earlier_ns + (end_ns > start_ns ? end_ns - start_ns : 0);
-    /* A region's wrapper and its body's own hooks may name one address. */
-    uint64_t key = dwell_table_mix(dwell_table_mix(edge->function) + 2 * dwell_duration_bucket(ns) +
-                                   (edge->hook == DWELL_HOOK_TEAM));
+    /* A team's wrapper and its body's own hooks may name one address. */
+    uint64_t key = dwell_table_mix(edge->function * (2 * BUCKETS + 1) +
+                                   2 * dwell_duration_bucket(ns) + (edge->hook == DWELL_HOOK_TEAM));
     struct dwell_durations *bucket =
         thread->samples.buckets ? (struct dwell_durations *)dwell_table_first(&thread->samples, key)
                                 : NULL;
@@ -210,8 +210,9 @@ void dwell_timeline_add_call(struct dwell_thread *thread, struct dwell_edge *edg
         if (ns > bucket->longest_ns)
             bucket->longest_ns = ns;
     }
-    dwell_timeline_add(thread,
-                       (struct dwell_event){.edge = edge, .start_ns = start_ns, .end_ns = end_ns});
+    if (ns >= dwell_header->shortest_event_ns)
+        dwell_timeline_add(
+            thread, (struct dwell_event){.edge = edge, .start_ns = start_ns, .end_ns = end_ns});
     if (ends_overhead)
         dwell_ledger_end_overhead(thread);
 }

@@ -35,7 +35,7 @@ static struct dwell_region *create(struct dwell_thread *thread, struct dwell_nam
     dwell_barrier();
     record->id = id_of(name);
     region->record = record;
-    region->is_cut = kept < name.length;
+    region->length = name.length;
     region->entry.key = dwell_table_mix(record->id);
     dwell_table_insert(&thread->samples, &region->entry);
     thread->regions->names++;
@@ -61,7 +61,7 @@ struct dwell_region *dwell_records_search(struct dwell_pass *pass, struct dwell_
     }
     if (!region)
         dwell_output_note_loss(DWELL_LOSS_MEMORY);
-    else if (!region->is_cut)
+    else if (region->length <= DWELL_LONGEST_REGION_NAME)
         *dwell_records_recent(thread->regions, name) = region;
     return region;
 }

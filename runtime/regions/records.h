@@ -5,27 +5,31 @@
 
 #include "regions/regions.h"
 
-/* Fortran's names have a length. C's have DWELL_UP_TO_NUL, and end there. */
-struct dwell_name {
-    const char *text;
-    size_t length;
-};
-
-#define DWELL_UP_TO_NUL SIZE_MAX
-
 /* Makes it if need be, and the thread's regions too. Null without memory. `code` is the caller's.
  */
 struct dwell_region *dwell_records_search(struct dwell_pass *pass, struct dwell_name name,
                                           uintptr_t code);
 
+/* Compares by words where that stays inside the page that the name starts in. */
 DWELL_INLINE bool dwell_records_match(const struct dwell_region *region, struct dwell_name name)
 {
+    typedef uint64_t word __attribute__((aligned(1), may_alias));
     const char *own = region->record->name;
-    size_t i = 0;
-    for (; own[i]; i++)
-        if (i == name.length || own[i] != name.text[i])
+    size_t size = region->length + (name.length == DWELL_UP_TO_NUL);
+    if (name.length != DWELL_UP_TO_NUL && name.length != size)
+        return false;
+    if (size < sizeof(word) ||
+        (uintptr_t)name.text % DWELL_SMALLEST_PAGE + size > DWELL_SMALLEST_PAGE) {
+        for (size_t i = 0; i < size; i++)
+            if (own[i] != name.text[i])
+                return false;
+        return true;
+    }
+    size_t last = size - sizeof(word);
+    for (size_t i = 0; i < last; i += sizeof(word))
+        if (*(const word *)&own[i] != *(const word *)&name.text[i])
             return false;
-    return i == name.length || !name.text[i];
+    return *(const word *)&own[last] == *(const word *)&name.text[last];
 }
 
 DWELL_INLINE struct dwell_region **dwell_records_recent(struct dwell_regions *regions,

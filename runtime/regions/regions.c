@@ -1,115 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 #include "regions/regions.h"
 
-#include "ancestry.h"
-#include "calls.h"
+#include "parallel/visit.h"
+#include "regions/placement.h"
 #include "regions/records.h"
-#include "steps.h"
 
 DWELL_INLINE uint64_t paused_ns(const struct dwell_thread *thread)
 {
     return dwell_unlikely(dwell_pause_state.turn) ? dwell_pause_total_ns(thread->record->stamp_ns)
                                                   : 0;
-}
-
-/* Where the frame of a region goes that no function with hooks is around: above all calls on the
- * thread's own stack, and otherwise here. */
-static uintptr_t outermost_position(struct dwell_thread *thread, uintptr_t here)
-{
-    struct dwell_real_stack *stack = &thread->real_stack;
-    uintptr_t position =
-        dwell_real_stack_is_own(stack, here) ? stack->top - 1 : here + 2 * sizeof(uint64_t);
-    return position & ~(uintptr_t)DWELL_FRAME_FLAGS;
-}
-
-/* Null past the cap on contexts. Its function differs with the function around it, so that the
- * folding of a recursion cannot move it to another. */
-static struct dwell_edge *edge_under(struct dwell_pass *pass, struct dwell_frame *host,
-                                     const struct dwell_region *region)
-{
-    if (host->edge->flags & DWELL_EDGE_MERGED)
-        return NULL;
-    uint64_t around = dwell_table_mix(dwell_frame_below_regions(host)->edge->function);
-    struct dwell_call call = {.hook = DWELL_HOOK_REGION,
-                              .identity = region->record->id | around
-                                                                   << DWELL_FUNCTION_ADDRESS_BITS,
-                              .site = (uintptr_t)host->edge->site};
-    struct dwell_edge *edge = dwell_calls_edge(pass, host->edge, &call, DWELL_EDGE_SHARES_FRAME);
-    return edge && !(edge->flags & DWELL_EDGE_MERGED) ? edge : NULL;
-}
-
-/* Its call moves along with it. */
-DWELL_INLINE void push_frame(struct dwell_pass *pass, struct dwell_opening *opening,
-                             const struct dwell_frame *host, struct dwell_edge *edge,
-                             uintptr_t here)
-{
-    struct dwell_thread_record *record = pass->thread->record;
-    uintptr_t position = dwell_frame_is_root(host) ? outermost_position(pass->thread, here)
-                                                   : dwell_frame_position(host);
-    struct dwell_frame *frame = dwell_stack_next_place(record);
-    if (dwell_unlikely(!frame))
-        return;
-    bool is_timed = edge->entry.variant & DWELL_VARIANT_TIMED;
-    if (opening->is_counted && opening->edge)
-        opening->edge->calls--;
-    edge->calls += opening->is_counted;
-    edge->timed_calls += is_timed;
-    opening->frame = frame;
-    opening->edge = edge;
-    frame->opening = opening->number;
-    dwell_stack_push_at(frame, edge, position | (is_timed ? 0 : DWELL_FRAME_LEAVING),
-                        &(uintptr_t){(uintptr_t)host->return_address});
-    if (is_timed)
-        dwell_frames_start_timing(record, frame, 0);
-}
-
-DWELL_HOOK_CODE void dwell_regions_lose_frame(struct dwell_thread *thread,
-                                              const struct dwell_frame *frame)
-{
-    struct dwell_regions *regions = thread->regions;
-    for (size_t i = regions->count; i--;) {
-        if (regions->open[i].number == frame->opening) {
-            regions->open[i].frame = NULL;
-            regions->open[i].is_orphan = regions->has_orphans = true;
-            return;
-        }
-    }
-}
-
-DWELL_HOOK_CODE void dwell_regions_align(struct dwell_pass *pass)
-{
-    struct dwell_regions *regions = pass->thread->regions;
-    dwell_pass_settle(pass);
-    if (pass->ledger != DWELL_HOLDING || pass->outer_hook)
-        return;
-    struct dwell_frame *kept = dwell_frame_at(dwell_self.top);
-    for (struct dwell_frame *frame = kept; dwell_frame_is_region(frame);) {
-        bool is_spent = dwell_frame_is_spent(frame);
-        frame = dwell_frame_below(frame);
-        kept = is_spent ? frame : kept;
-    }
-    dwell_frames_pop_above(pass, kept, 0);
-    for (size_t i = 0; regions->has_orphans && i < regions->count; i++) {
-        struct dwell_opening *opening = &regions->open[i];
-        struct dwell_frame *host = dwell_frame_at(dwell_self.top);
-        struct dwell_edge *edge =
-            opening->is_orphan ? edge_under(pass, host, opening->region) : NULL;
-        if (edge)
-            push_frame(pass, opening, host, edge, DWELL_CALLER_POSITION());
-        opening->is_orphan = false;
-    }
-    regions->has_orphans = false;
-}
-
-/* Pops what is over at `spot`. A function whose frame is just there has jumped here. */
-__attribute__((noinline)) static void catch_up(struct dwell_pass *pass, struct dwell_spot spot)
-{
-    dwell_fibers_follow(pass, spot);
-    struct dwell_frame *live =
-        dwell_ancestry_find_running(&pass->thread->real_stack, dwell_self.top, spot.position);
-    while (dwell_frame_position(live) == spot.position)
-        live = dwell_frame_below(live);
-    dwell_frames_pop_above(pass, live, DWELL_EDGE_LATE_EXIT);
 }
 
 /* Null if the list is full. */
@@ -132,54 +31,36 @@ DWELL_INLINE struct dwell_opening *add_opening(struct dwell_thread *thread,
         return NULL;
     }
     struct dwell_opening *opening = &regions->open[regions->count++];
-    *opening = (struct dwell_opening){.region = region,
-                                      .number = ++regions->openings,
-                                      .start_ns = now_ns,
-                                      .is_outermost = record->depth == 1,
-                                      .is_counted = is_counted};
+    opening->region = region;
+    opening->number = ++regions->openings;
+    opening->start_ns = now_ns;
+    opening->edge = NULL;
+    opening->has_frame = opening->is_orphan = false;
+    opening->is_outermost = record->depth == 1;
+    opening->is_counted = is_counted;
     return opening;
 }
 
 /* As with slots, the distance vouches for the frame on top. */
-DWELL_HOOK_CODE void dwell_regions_begin(struct dwell_pass *pass, struct dwell_region *region,
-                                         struct dwell_spot spot)
+DWELL_INLINE void begin(struct dwell_pass *pass, struct dwell_region *region,
+                        struct dwell_spot spot)
 {
     struct dwell_frame *host = dwell_self.top;
     uint64_t distance =
         host->position - spot.position + dwell_pause_state.turn * DWELL_VARIANT_PAUSED;
     if (dwell_unlikely(host->edge != region->from || distance != region->distance ||
                        pass->thread->regions->has_orphans)) {
-        catch_up(pass, spot);
+        dwell_placement_catch_up(pass, spot);
         dwell_regions_align(pass);
         bool was_right = host == dwell_self.top && host->position;
         host = dwell_frame_at(dwell_self.top);
-        region->edge = edge_under(pass, host, region);
+        region->edge = dwell_placement_edge(pass, host, region);
         region->from = was_right ? host->edge : NULL;
         region->distance = distance;
     }
     struct dwell_opening *opening = add_opening(pass->thread, region, !dwell_is_paused());
     if (dwell_likely(opening && region->edge))
-        push_frame(pass, opening, host, region->edge, spot.position);
-}
-
-/* The timed calls above it now have its outer owner around them. */
-static void spend_frame(struct dwell_thread_record *record, struct dwell_frame *spent)
-{
-    if (spent->position & DWELL_FRAME_TIMED) {
-        struct dwell_edge **owner = &record->owner;
-        for (struct dwell_frame *frame = dwell_frame_at(dwell_self.top); frame != spent;
-             frame = dwell_frame_below(frame))
-            owner = frame->position & DWELL_FRAME_TIMED ? &frame->outer_owner : owner;
-        *owner = spent->outer_owner;
-    }
-    spent->opening = 0;
-    spent->slots = dwell_no_slots;
-    spent->position = dwell_frame_position(spent) | DWELL_FRAME_LEAVING;
-}
-
-DWELL_INLINE bool is_frame_of(const struct dwell_frame *frame, const struct dwell_opening *opening)
-{
-    return frame->position && dwell_frame_is_region(frame) && frame->opening == opening->number;
+        dwell_placement_push(pass, opening, host, region->edge, spot.position);
 }
 
 /* For any end but that of the innermost region, with its frame on top. */
@@ -199,21 +80,14 @@ end_otherwise(struct dwell_pass *pass, struct dwell_region *region, struct dwell
     struct dwell_opening *opening = &regions->open[index - 1];
     if (opening->edge && (opening->edge->entry.variant & DWELL_VARIANT_TIMED))
         dwell_frames_keep_call(pass, opening->edge, opening->start_ns, 0);
-    catch_up(pass, spot);
-    for (struct dwell_frame *frame = dwell_frame_at(dwell_self.top);
-         opening->frame && !dwell_frame_is_root(frame); frame = dwell_frame_below(frame)) {
-        if (is_frame_of(frame, opening)) {
-            spend_frame(pass->thread->record, frame);
-            break;
-        }
-    }
+    dwell_placement_catch_up(pass, spot);
+    dwell_placement_spend(pass->thread->record, opening);
     for (regions->count--; opening < regions->open + regions->count; opening++)
         *opening = opening[1];
     dwell_regions_align(pass);
 }
 
-DWELL_HOOK_CODE void dwell_regions_end(struct dwell_pass *pass, struct dwell_region *region,
-                                       struct dwell_spot spot)
+DWELL_INLINE void end(struct dwell_pass *pass, struct dwell_region *region, struct dwell_spot spot)
 {
     struct dwell_thread *thread = pass->thread;
     struct dwell_regions *regions = thread->regions;
@@ -231,7 +105,8 @@ DWELL_HOOK_CODE void dwell_regions_end(struct dwell_pass *pass, struct dwell_reg
     const struct dwell_opening *last = &regions->open[regions->count - !!regions->count];
     if (dwell_unlikely(regions->unlisted) && record->depth) {
         regions->unlisted--;
-    } else if (dwell_likely(regions->count && last->region == region && is_frame_of(top, last) &&
+    } else if (dwell_likely(regions->count && last->region == region &&
+                            dwell_placement_is_of(top, last) &&
                             (top->position & DWELL_FRAME_TIMED))) {
         regions->count--;
         thread->record->owner = top->outer_owner;
@@ -244,8 +119,10 @@ DWELL_HOOK_CODE void dwell_regions_end(struct dwell_pass *pass, struct dwell_reg
     }
 }
 
-void dwell_regions_reset(struct dwell_thread *thread, struct dwell_region *region)
+static void reset(struct dwell_pass *pass, struct dwell_region *region, struct dwell_spot spot)
 {
+    (void)spot;
+    struct dwell_thread *thread = pass->thread;
     struct dwell_region_record *record = region->record;
     record->calls = record->total_ns = 0;
     record->first_ns = record->depth ? thread->record->stamp_ns : 0;
@@ -253,6 +130,57 @@ void dwell_regions_reset(struct dwell_thread *thread, struct dwell_region *regio
     region->paused_ns = paused_ns(thread);
     if (thread->counters)
         dwell_counters_forget_region(thread, record->id);
+}
+
+/* Charges the time so far, and calls `act`, unless it is null, with the ledger held. Returns the
+ * region; null if it cannot be had now. */
+DWELL_INLINE struct dwell_region *visit(struct dwell_name name, struct dwell_spot spot,
+                                        void (*act)(struct dwell_pass *, struct dwell_region *,
+                                                    struct dwell_spot))
+{
+    struct dwell_thread *thread = dwell_visit_thread(true);
+    if (dwell_unlikely(!thread))
+        return NULL;
+    struct dwell_region *region = NULL;
+    struct dwell_pass pass = dwell_step_open(thread, spot.position);
+    dwell_step_begin_unsettled(&pass);
+    dwell_pass_settle(&pass);
+    if (dwell_likely(pass.ledger == DWELL_HOLDING && !pass.outer_hook)) {
+        if (dwell_unlikely(!(region = dwell_records_recall(thread->regions, name))))
+            region = dwell_records_search(&pass, name, spot.code);
+        if (dwell_likely(region) && act)
+            act(&pass, region, spot);
+    } else {
+        dwell_output_note_loss(DWELL_LOSS_REGIONS);
+    }
+    dwell_step_end(&pass);
+    return region;
+}
+
+DWELL_HOOK_CODE void dwell_regions_begin(struct dwell_name name, struct dwell_spot spot)
+{
+    visit(name, spot, begin);
+}
+
+DWELL_HOOK_CODE void dwell_regions_end(struct dwell_name name, struct dwell_spot spot)
+{
+    visit(name, spot, end);
+}
+
+void dwell_regions_reset(struct dwell_name name, struct dwell_spot spot)
+{
+    visit(name, spot, reset);
+}
+
+/* A known name needs no clock. */
+DWELL_HOOK_CODE struct dwell_region_record *dwell_regions_record(struct dwell_name name,
+                                                                 struct dwell_spot spot)
+{
+    struct dwell_thread *thread = dwell_thread_existing();
+    struct dwell_region *region = thread ? dwell_records_recall(thread->regions, name) : NULL;
+    if (dwell_unlikely(!region))
+        region = visit(name, spot, NULL);
+    return region ? region->record : NULL;
 }
 
 void dwell_regions_inherit(struct dwell_pass *pass, const struct dwell_regions *parents)

@@ -6,8 +6,7 @@
  * inlined. A flag in the frame's position keeps the exit hook of that function off its fast path.
  * A region whose function returns is an orphan, and gets a new frame under the caller. One that
  * ends in a function above its frame leaves that frame spent, until it is on top.
- *
- * All of this needs the ledger held. */
+ */
 #ifndef DWELL_REGIONS_H
 #define DWELL_REGIONS_H
 
@@ -19,11 +18,19 @@
 struct dwell_pass;
 struct dwell_thread;
 
+/* Fortran's names have a length. C's have DWELL_UP_TO_NUL, and end there. */
+struct dwell_name {
+    const char *text;
+    size_t length;
+};
+
+#define DWELL_UP_TO_NUL SIZE_MAX
+
 /* The regions of one name. */
 struct dwell_region {
     struct dwell_entry entry;
     struct dwell_region_record *record;
-    bool is_cut;        /* the record has only the start of the name */
+    size_t length;      /* of the name, whose end the record may lack */
     uint64_t paused_ns; /* the length of all pauses, at its outermost begin */
     /* Where it last began: under which edge, how far from that frame, and along which edge. */
     const struct dwell_edge *from;
@@ -35,10 +42,10 @@ struct dwell_opening {
     struct dwell_region *region;
     uint64_t number; /* its frame has this too */
     uint64_t start_ns;
-    struct dwell_frame *frame; /* where that was last seen; null if it has none */
-    struct dwell_edge *edge;   /* of its last frame; or null */
-    bool is_outermost;         /* of its name */
-    bool is_counted;           /* as a call along that edge */
+    struct dwell_edge *edge; /* of its last frame; or null */
+    bool has_frame;
+    bool is_outermost; /* of its name */
+    bool is_counted;   /* as a call along that edge */
     bool is_orphan;
 };
 
@@ -52,19 +59,18 @@ struct dwell_regions {
     struct dwell_opening open[DWELL_MOST_OPEN_REGIONS];
 };
 
-/* `spot` is the caller's. */
-void dwell_regions_begin(struct dwell_pass *pass, struct dwell_region *region,
-                         struct dwell_spot spot);
-void dwell_regions_end(struct dwell_pass *pass, struct dwell_region *region,
-                       struct dwell_spot spot);
+/* `spot` is the caller's. The third forgets the region's calls, time and counts. */
+void dwell_regions_begin(struct dwell_name name, struct dwell_spot spot);
+void dwell_regions_end(struct dwell_name name, struct dwell_spot spot);
+void dwell_regions_reset(struct dwell_name name, struct dwell_spot spot);
 
-/* Forgets its figures so far. */
-void dwell_regions_reset(struct dwell_thread *thread, struct dwell_region *region);
+/* Null if it cannot be had now. */
+struct dwell_region_record *dwell_regions_record(struct dwell_name name, struct dwell_spot spot);
 
 /* Opens, in a forked child, those that the parent's thread had open. */
 void dwell_regions_inherit(struct dwell_pass *pass, const struct dwell_regions *parents);
 
-/* These two are for hooks, and need no ledger. The first is told of a frame that is being popped.
+/* These two are for hooks. The first is told of a frame that is being popped.
  * The second makes the frames at the top those of the open regions. */
 void dwell_regions_lose_frame(struct dwell_thread *thread, const struct dwell_frame *frame);
 void dwell_regions_align(struct dwell_pass *pass);

@@ -136,19 +136,15 @@ def test_the_descriptors_of_the_program_are_left_alone(shop, count):
     assert "closed its descriptor" in shop.notes()
 
 
-@pytest.mark.skipif(os.getuid() != 0 or PARANOID != 2, reason="needs root, to be a limited user")
-def test_an_ordinary_user(shop, count):
-    user = "setpriv --reuid=65534 --regid=65534 --clear-groups".split()
-    user += ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
-    shop.folder.chmod(0o777)
-    command = [*user, DWELL, "run", "-o", "user.db", "--counters"]
-    environment = {"ASAN_OPTIONS": "detect_leaks=0"}
-    refused = shop.execute(*command, "cs", shop.build("faults.c"), status=1, env=environment)
+@pytest.mark.skipif(PARANOID != 2, reason="is of the setting that allows only user mode")
+def test_without_privileges(shop, count):
+    user = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] * (os.getuid() == 0)
+    command = [*user, DWELL, "run", "--counters"]
+    refused = shop.execute(*command, "cs", shop.build("faults.c"), status=1)
     assert "sysctl kernel.perf_event_paranoid=1" in refused.stderr
-    shop.execute(*command, "page-faults", shop.build("faults.c"), env=environment)
-    assert shop.value(
-        "SELECT max(self_page_faults) FROM flat", database="user.db"
-    ) == pytest.approx(10000, rel=0.02)
+    shop.execute(*command, "page-faults", shop.build("faults.c"))
+    assert shop.flat("touches")["self_page_faults"] == pytest.approx(10000, rel=0.02)
+    assert shop.value("SELECT counts_kernel FROM counters") == 0
 
 
 @pytest.mark.parametrize(

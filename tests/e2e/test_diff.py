@@ -74,7 +74,7 @@ def test_the_last_two_runs_need_no_dwell_run(shop):
     for how in "nested", "helpers", "jumps":
         shop.execute(program, how)
     (row,) = changes(shop, "-f", "leaf")
-    assert (row["old_calls"], row["new_calls"]) == (5000 + 1000, 2000 + 0)
+    assert (row["old_calls"], row["new_calls"]) == (5000, 2000)
     shutil.copy(shop.folder / "dwell.db", shop.folder / "kept.db")
     assert changes(shop, "kept.db", "-f", "leaf")[0]["old_calls"] == 2000
 

@@ -5,7 +5,7 @@ import xml.etree.ElementTree
 
 import pytest
 
-from harness import PREFIX, PROGRAMS, ROOT, own_times, printed, runtime_flags
+from harness import PREFIX, PROGRAMS, ROOT, own_arcs, own_times, printed, runtime_flags
 
 INCLUDE = ("-I", PREFIX / "include")
 
@@ -63,7 +63,8 @@ def test_a_jump_out_of_a_region(trial):
 
 
 def test_mismatched_ends_are_reported_by_name(trial):
-    trial.assert_exact(run(trial, "mismatched", notes=True))
+    output = run(trial, "mismatched", notes=True)
+    assert trial.arcs() == own_arcs(output)
     notes = trial.notes()
     assert "'stray' was ended 1 time when" in notes and "'endless' lacks 1 end" in notes
     assert "'a' was ended 100,000 times while 'b'" in notes
