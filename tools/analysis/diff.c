@@ -6,12 +6,15 @@
 #include "analysis/selection.h"
 #include "analysis/totals.h"
 
-/* A change means nothing if it is a smaller part of the run than this. Nor does one that a cold
- * start, or a few events, could make. */
+/* A change means nothing if it is a smaller part of the run than this. Nor does one that a few
+ * samples, a cold start or a few events could make. */
 #define LEAST_PART 0.01
-#define LEAST_NS 2e6
+#define LEAST_SAMPLES 2.5
 #define LEAST_WALL_NS 10e6
 #define LEAST_COUNT 20.0
+
+/* Wall time varies by this much more than CPU time does. */
+#define WALL_DEVIATION 0.06
 
 struct sums {
     struct series self[SIDES], total[SIDES];
@@ -110,6 +113,9 @@ static void add_paths(struct comparing *comparing, const Profile *part)
             pair_map_set(comparing->path_indices, parent, key,
                          paths[i] = add_row(&comparing->paths, key, parent));
         add_costs(&comparing->paths, paths[i], &context->costs);
+        if (parent == NONE)
+            add_costs(&comparing->whole, 0,
+                      &(struct costs){.self = context->costs.total, .total = context->costs.total});
     }
 }
 
@@ -133,19 +139,15 @@ static void add_repetition(Profile *part, int index, void *data)
     for (int i = 0; i < profile_count(part, functions); i++) {
         const struct function *function = profile_function(part, i);
         add_costs(&comparing->functions, key_of(comparing, part, i), &function->costs);
-        struct costs own = {.calls = function->is_region ? 0 : function->costs.calls,
-                            .self = function->costs.self};
-        /* Samples move time between functions, and leave the sum alone. */
-        own.self.error_ns = 0;
-        own.total = own.self;
-        add_costs(&comparing->whole, 0, &own);
+        add_costs(&comparing->whole, 0,
+                  &(struct costs){.calls = function->is_region ? 0 : function->costs.calls});
     }
     add_paths(comparing, part);
     end_repetition(comparing, &comparing->whole);
     end_repetition(comparing, &comparing->functions);
     end_repetition(comparing, &comparing->paths);
     noise_add(&comparing->wall[comparing->side], (double)repetition->wall_ns,
-              crowded_out_ns(part) / 2);
+              crowded_out_ns(part) / 2 + WALL_DEVIATION * (double)repetition->wall_ns);
     comparing->diff->repetitions[comparing->side]++;
 }
 
@@ -200,7 +202,12 @@ Diff *diff_new(Profile *const profiles[SIDES], bool *const threads[SIDES])
                         add_repetition, &comparing);
         diff->repetitions[comparing.side] = MAX(diff->repetitions[comparing.side], 1);
     }
-    double least = profiles[NEW]->metric ? LEAST_COUNT : LEAST_NS;
+    double tick_ns = (double)MAX(
+        MAX(profile_run(profiles[OLD], 0)->tick_ns, profile_run(profiles[NEW], 0)->tick_ns), 1);
+    double least =
+        profiles[NEW]->metric
+            ? LEAST_COUNT
+            : LEAST_SAMPLES * tick_ns / sqrt(MIN(diff->repetitions[OLD], diff->repetitions[NEW]));
     g_autoptr(GArray) whole = close_ledger(diff, &comparing.whole, least);
     diff->whole = *diff_row_at(whole, 0);
     least =

@@ -19,9 +19,9 @@ void noise_add(struct series *series, double value, double error)
     series->variance += error * error;
 }
 
-static double variance_of_mean(struct series series, double count, double scale)
+static double variance_of_mean(struct series series, double count, double scale, double sampling)
 {
-    double assumed = pow(RUN_DEVIATION * scale, 2) + series.variance / count;
+    double assumed = pow(RUN_DEVIATION * scale, 2) + sampling;
     double scatter = fmax(series.squares - series.sum * series.sum / count, 0);
     return (ASSUMPTION_WEIGHT * assumed + scatter) / (ASSUMPTION_WEIGHT + count - 1) / count +
            pow(DRIFT_DEVIATION * scale, 2);
@@ -34,8 +34,11 @@ struct difference noise_compare(const struct series series[2], const int repetit
     for (int i = 0; i < 2; i++)
         difference.means[i] = series[i].sum / repetitions[i];
     double scale = fmin(difference.means[0], difference.means[1]), variance = 0;
+    /* A run that has few samples of something also thinks too little of its own error. */
+    double sampling =
+        fmax(series[0].variance / repetitions[0], series[1].variance / repetitions[1]);
     for (int i = 0; i < 2; i++)
-        variance += variance_of_mean(series[i], repetitions[i], scale);
+        variance += variance_of_mean(series[i], repetitions[i], scale, sampling);
     difference.noise = fmax(DEVIATIONS * sqrt(variance), least);
     return difference;
 }

@@ -43,8 +43,9 @@ struct share {
     double seen_ns;       /* the weight of the samples in this context */
     double seen_below_ns; /* and in the library functions that it calls */
     double self_ns;
-    int home;          /* the pool that has most of this context's time */
-    double subtree_ns; /* with the contexts below that have the same home */
+    int home;              /* the pool that has most of this context's time */
+    double subtree_ns;     /* with the contexts below that have the same home */
+    double variance_below; /* of the time of those that have other homes */
 };
 
 struct division {
@@ -249,9 +250,13 @@ static void store_results(struct division *division)
         share->subtree_ns += share->self_ns;
         tally->costs.self.cpu_ns = whole_ns(share->self_ns);
         tally->costs.self.error_ns = error_of(share->self_ns, home);
-        tally->costs.total.error_ns = error_of(share->subtree_ns, home);
+        double variance = pow((double)error_of(share->subtree_ns, home), 2) + share->variance_below;
+        tally->costs.total.error_ns = whole_ns(sqrt(variance));
         if (share->home != i)
             division->shares[tally->parent].subtree_ns += share->subtree_ns;
+        if (tally->parent != NONE)
+            division->shares[tally->parent].variance_below +=
+                share->home == i ? variance : share->variance_below;
     }
 }
 
