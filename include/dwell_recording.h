@@ -425,14 +425,19 @@ struct dwell_traffic {
 
 enum { DWELL_LONGEST_REGION_NAME = 255, DWELL_MOST_OPEN_REGIONS = 256, DWELL_MOST_REGIONS = 10000 };
 
+enum dwell_region_flag {
+    DWELL_REGION_HAS_WORK = 1,
+    DWELL_REGION_INHERITED = 2, /* it was open at the fork that made the process */
+};
+
 /* What a thread has done in the regions of one name. It has a chunk to itself. */
 struct dwell_region_record {
     struct dwell_entry entry;
     uint64_t id; /* commit; a hash of the name, of DWELL_FUNCTION_ADDRESS_BITS */
     uint64_t calls;
-    uint64_t total_ns; /* while any was open, up to the last time that none was */
+    uint64_t total_ns; /* while any was open, up to last_ns */
     uint64_t first_ns;
-    uint64_t last_ns; /* of its last end; or, while it is open, of its outermost begin */
+    uint64_t last_ns; /* its last end; or, while it is open, usually its outermost begin */
     double flops;
     double bytes;
     uint64_t stray_ends;   /* while it was not open */
@@ -440,8 +445,8 @@ struct dwell_region_record {
     uint64_t crossed_id;   /* and the last such one */
     uint32_t depth;        /* how many are open */
     uint16_t module;       /* that named it first */
-    uint16_t has_work;
-    char name[]; /* ended by NUL */
+    uint16_t flags;        /* enum dwell_region_flag */
+    char name[];           /* ended by NUL */
 };
 
 enum { DWELL_MOST_PERF_EVENTS = 32 };

@@ -92,19 +92,43 @@ void dwell_clock_begin_calibration(void)
     calibration_start = read_precisely();
 }
 
-void dwell_clock_end_calibration(struct dwell_header *header)
+/* Returns the scale from `*clock` on, or zero, and moves that to the end of the measurement. */
+static uint64_t measure_scale(struct dwell_clock *clock, uint64_t shortest_ns)
 {
-    struct dwell_clock end;
+    struct dwell_clock start = *clock;
     uint64_t steps, ns;
     /* A clock that fails reads as zero. */
     do {
-        end = read_precisely();
-        steps = end.counter - calibration_start.counter;
-        ns = end.ns - calibration_start.ns;
-    } while (end.ns && ns < (steps && steps < FEWEST_STEPS ? LONGEST_CALIBRATION_NS
-                                                           : SHORTEST_CALIBRATION_NS));
-    bool usable = (int64_t)steps > 0 && ns < UINT32_MAX && dwell_arch_counter_is_steady();
-    dwell_clock_scale = usable ? (ns << 32) / steps : 0;
+        *clock = read_precisely();
+        steps = clock->counter - start.counter;
+        ns = clock->ns - start.ns;
+    } while (clock->ns && ns < shortest_ns * (steps && steps < FEWEST_STEPS * shortest_ns /
+                                                                   SHORTEST_CALIBRATION_NS
+                                                  ? LONGEST_CALIBRATION_NS / SHORTEST_CALIBRATION_NS
+                                                  : 1));
+    return (int64_t)steps > 0 && ns < UINT32_MAX ? (ns << 32) / steps : 0;
+}
+
+/* The thread may move to a processor whose counter disagrees, so a brief measurement has to bear
+ * out the first. */
+static uint64_t find_scale(struct dwell_clock *clock)
+{
+    enum { ATTEMPTS = 4, BRIEF_NS = 10000 };
+    for (int i = 0; i < ATTEMPTS; i++) {
+        uint64_t scale = measure_scale(clock, SHORTEST_CALIBRATION_NS),
+                 check = measure_scale(clock, BRIEF_NS);
+        if (scale && check > scale - scale / 4 && check < scale + scale / 4)
+            return scale;
+    }
+    return 0;
+}
+
+void dwell_clock_end_calibration(struct dwell_header *header)
+{
+    struct dwell_clock end = calibration_start;
+    uint64_t scale = find_scale(&end);
+    bool usable = scale && dwell_arch_counter_is_steady();
+    dwell_clock_scale = usable ? scale : 0;
     dwell_clock_span = dwell_clock_scale ? ((uint64_t)SPAN_NS << 32) / dwell_clock_scale : 0;
     for (dwell_clock_tick_shift = 0; dwell_clock_span >> dwell_clock_tick_shift > 8;)
         dwell_clock_tick_shift++;

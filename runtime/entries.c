@@ -154,23 +154,47 @@ DWELL_INLINE void remember(struct dwell_pass *pass, struct dwell_caller caller,
         dwell_pass_end_overhead(pass);
 }
 
+/* Null without memory. */
+DWELL_INLINE struct dwell_edge *find_call(struct dwell_pass *pass, const struct dwell_call *call,
+                                          struct dwell_caller *caller)
+{
+    *caller = dwell_guess_caller(call);
+    struct dwell_edge *edge = find_edge(caller, call);
+    if (dwell_unlikely(!edge || is_doubtful(caller, call) ||
+                       (dwell_frame_is_root(caller->frame) && caller->frame != dwell_self.top))) {
+        struct dwell_caller found = *caller;
+        DWELL_WITH_COPY_OF(pass, edge = discover_edge(&copy, call, &found));
+        *caller = found;
+    }
+    return edge;
+}
+
+/* The frames above the caller's may be those of open regions, and its own that of an ended one. */
+__attribute__((noinline)) static struct dwell_edge *
+find_among_regions(struct dwell_pass *pass, const struct dwell_call *call,
+                   struct dwell_caller *caller, struct dwell_edge *edge)
+{
+    dwell_step_check_inlined_above(caller->frame);
+    dwell_frames_pop_above(pass, caller->frame, DWELL_EDGE_LATE_EXIT);
+    if (!pass->thread->regions->has_orphans && !dwell_frame_is_spent(caller->frame))
+        return edge;
+    dwell_regions_align(pass);
+    return find_call(pass, call, caller);
+}
+
 DWELL_INLINE void enter_by_search(struct dwell_pass *pass, struct dwell_call *call)
 {
     bool is_lasting = identify(call);
-    struct dwell_caller caller = dwell_guess_caller(call);
-    if (dwell_frame_is_spent(caller.frame) && !pass->outer_hook) {
-        dwell_frames_pop_above(pass, caller.frame, DWELL_EDGE_LATE_EXIT);
-        DWELL_WITH_COPY_OF(pass, (dwell_regions_align(&copy), true));
-        caller = dwell_guess_caller(call);
-    }
-    struct dwell_edge *edge = find_edge(&caller, call);
-    if (dwell_unlikely(!edge || is_doubtful(&caller, call) ||
-                       (dwell_frame_is_root(caller.frame) && caller.frame != dwell_self.top))) {
+    struct dwell_caller caller;
+    struct dwell_edge *edge = find_call(pass, call, &caller);
+    if (dwell_unlikely(pass->thread->regions) && edge && !(caller.edge_flags & DWELL_EDGE_TAIL) &&
+        !pass->outer_hook) {
         struct dwell_caller found = caller;
-        if (!DWELL_WITH_COPY_OF(pass, edge = discover_edge(&copy, call, &found)))
-            return;
+        DWELL_WITH_COPY_OF(pass, edge = find_among_regions(&copy, call, &found, edge));
         caller = found;
     }
+    if (dwell_unlikely(!edge))
+        return;
     dwell_arch_increment(&edge->calls);
     if (call->key.tag && is_lasting &&
         (!(edge->entry.variant & DWELL_VARIANT_TIMED) || (edge->flags & DWELL_EDGE_TRACED)))
@@ -184,6 +208,8 @@ DWELL_INLINE void enter_by_search(struct dwell_pass *pass, struct dwell_call *ca
         dwell_frames_pop_above(pass, caller.frame, DWELL_EDGE_LATE_EXIT);
     }
     dwell_frames_push(pass, edge, call);
+    if ((caller.edge_flags & DWELL_EDGE_TAIL) && call->hook != DWELL_HOOK_MCOUNT)
+        dwell_step_keep_regions(pass);
 }
 
 DWELL_HOOK_CODE void dwell_calls_enter(struct dwell_call *call)

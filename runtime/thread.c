@@ -12,6 +12,7 @@
 #include "lock.h"
 #include "memory.h"
 #include "output.h"
+#include "regions/regions.h"
 #include "stack.h"
 #include "system.h"
 #include "tree.h"
@@ -79,6 +80,7 @@ void dwell_thread_finish(struct dwell_thread *thread)
         thread,
         dwell_calls_running(thread, (struct dwell_spot){.position = DWELL_CALLER_POSITION()}));
     dwell_calls_settle(thread);
+    dwell_regions_settle(thread);
     read_name(thread->record);
     thread->record->flags |= DWELL_THREAD_ENDED;
 }

@@ -81,8 +81,10 @@ DWELL_EXPORT DWELL_HOOK_CODE void dwell_team_enter(struct dwell_part *part,
         return;
     struct dwell_frame *caller = dwell_calls_running(thread, dwell_visit_spot(end, return_address));
     /* It has been in the library's pool of threads. */
-    if (thread != region->call.thread)
+    if (thread != region->call.thread) {
         thread->record->awaited = DWELL_WAIT_PEER;
+        caller = dwell_frame_below_regions(caller);
+    }
     struct dwell_pass pass;
     if (dwell_visit_begin(&pass, thread, caller, thread->ledger.long_interval_ns)) {
         *part = (struct dwell_part){thread, NULL, thread->worker->team, thread->worker->level};
@@ -94,6 +96,7 @@ DWELL_EXPORT DWELL_HOOK_CODE void dwell_team_enter(struct dwell_part *part,
                                            ? caller->edge
                                            : mirror_of(thread, region->call.edge->node),
                                        &entry);
+        dwell_step_keep_regions(&pass);
     }
     thread->record->awaited = DWELL_WAIT_NONE;
     dwell_step_end(&pass);
@@ -111,6 +114,8 @@ DWELL_EXPORT DWELL_HOOK_CODE void dwell_team_leave(struct dwell_part *part)
     dwell_visit_close(&pass, part->frame, part);
     if (dwell_frame_is_root(dwell_self.top))
         thread->record->awaited = DWELL_WAIT_PEER;
+    else
+        dwell_step_keep_regions(&pass);
     dwell_step_end(&pass);
 }
 

@@ -5,7 +5,7 @@
 #include "regions/regions.h"
 
 /* The rest of the runtime has to do without them. */
-#ifdef __x86_64__
+#if defined __x86_64__ && !defined __clang__
 #define USES_DOUBLES __attribute__((target("sse2,fpmath=sse")))
 #else
 #define USES_DOUBLES
@@ -32,7 +32,7 @@ USES_DOUBLES DWELL_HOOK_CODE static void add_work(struct dwell_region_record *re
         return;
     record->flops += flops;
     record->bytes += bytes;
-    record->has_work = true;
+    record->flags |= DWELL_REGION_HAS_WORK;
 }
 
 DWELL_EXPORT DWELL_HOOK_CODE void dwell_region_begin(const char *name)

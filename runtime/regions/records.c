@@ -19,7 +19,7 @@ static struct dwell_region *find(const struct dwell_thread *thread, uint64_t id)
     return (struct dwell_region *)dwell_table_first(&thread->samples, dwell_table_mix(id));
 }
 
-static struct dwell_region *create(struct dwell_thread *thread, struct dwell_name name,
+static struct dwell_region *create(struct dwell_thread *thread, struct dwell_name name, uint64_t id,
                                    uintptr_t code)
 {
     size_t kept = name.length < DWELL_LONGEST_REGION_NAME ? name.length : DWELL_LONGEST_REGION_NAME;
@@ -33,12 +33,34 @@ static struct dwell_region *create(struct dwell_thread *thread, struct dwell_nam
         record->name[i] = name.text[i];
     record->module = code ? dwell_modules_identify_hooked(code) : 0;
     dwell_barrier();
-    record->id = id_of(name);
+    record->id = id;
     region->record = record;
     region->length = name.length;
     region->entry.key = dwell_table_mix(record->id);
     dwell_table_insert(&thread->samples, &region->entry);
     thread->regions->names++;
+    return region;
+}
+
+/* A sample may make a search miss, but none disturbs one that counts as overhead. */
+static struct dwell_region *obtain(struct dwell_thread *thread, struct dwell_name name, uint64_t id,
+                                   uintptr_t code)
+{
+    if (!dwell_table_ensure(&thread->samples) ||
+        !(thread->regions || (thread->regions = dwell_memory_take(sizeof *thread->regions))))
+        return NULL;
+    struct dwell_region *region = find(thread, id);
+    return region ? region : create(thread, name, id, code);
+}
+
+struct dwell_region *dwell_records_inherit(struct dwell_thread *thread,
+                                           const struct dwell_region *parents)
+{
+    struct dwell_region *region =
+        obtain(thread, (struct dwell_name){parents->record->name, parents->length},
+               parents->record->id, 0);
+    if (region)
+        region->record->flags |= DWELL_REGION_INHERITED;
     return region;
 }
 
@@ -53,10 +75,7 @@ struct dwell_region *dwell_records_search(struct dwell_pass *pass, struct dwell_
         region = find(thread, id_of(name = others));
     if (!region) {
         dwell_pass_begin_overhead(pass);
-        /* A sample may have made the first search miss, and none disturbs this one. */
-        if (dwell_table_ensure(&thread->samples) && !(region = find(thread, id_of(name))) &&
-            (thread->regions || (thread->regions = dwell_memory_take(sizeof *thread->regions))))
-            region = create(thread, name, code);
+        region = obtain(thread, name, id_of(name), code);
         dwell_pass_end_overhead(pass);
     }
     if (!region)

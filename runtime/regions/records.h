@@ -10,6 +10,10 @@
 struct dwell_region *dwell_records_search(struct dwell_pass *pass, struct dwell_name name,
                                           uintptr_t code);
 
+/* The same for one of a parent process. Its time must count as overhead. */
+struct dwell_region *dwell_records_inherit(struct dwell_thread *thread,
+                                           const struct dwell_region *parents);
+
 /* Compares by words where that stays inside the page that the name starts in. */
 DWELL_INLINE bool dwell_records_match(const struct dwell_region *region, struct dwell_name name)
 {

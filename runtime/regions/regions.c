@@ -11,6 +11,16 @@ DWELL_INLINE uint64_t paused_ns(const struct dwell_thread *thread)
                                                   : 0;
 }
 
+/* For a region that has been open since its last_ns. */
+DWELL_INLINE void add_time(const struct dwell_thread *thread, struct dwell_region *region)
+{
+    struct dwell_region_record *record = region->record;
+    uint64_t from_ns = record->last_ns - region->paused_ns;
+    from_ns += region->paused_ns = paused_ns(thread);
+    record->last_ns = thread->record->stamp_ns;
+    record->total_ns += record->last_ns > from_ns ? record->last_ns - from_ns : 0;
+}
+
 /* Null if the list is full. */
 DWELL_INLINE struct dwell_opening *add_opening(struct dwell_thread *thread,
                                                struct dwell_region *region, bool is_counted)
@@ -96,11 +106,8 @@ DWELL_INLINE void end(struct dwell_pass *pass, struct dwell_region *region, stru
         record->stray_ends++;
         return;
     }
-    if (dwell_likely(!--record->depth)) {
-        uint64_t from_ns = record->last_ns + paused_ns(thread) - region->paused_ns;
-        record->last_ns = thread->record->stamp_ns;
-        record->total_ns += record->last_ns > from_ns ? record->last_ns - from_ns : 0;
-    }
+    if (dwell_likely(!--record->depth))
+        add_time(thread, region);
     struct dwell_frame *top = dwell_self.top;
     const struct dwell_opening *last = &regions->open[regions->count - !!regions->count];
     if (dwell_unlikely(regions->unlisted) && record->depth) {
@@ -183,11 +190,16 @@ DWELL_HOOK_CODE struct dwell_region_record *dwell_regions_record(struct dwell_na
     return region ? region->record : NULL;
 }
 
+void dwell_regions_settle(const struct dwell_thread *thread)
+{
+    for (size_t i = 0; thread->regions && i < thread->regions->count; i++)
+        add_time(thread, thread->regions->open[i].region);
+}
+
 void dwell_regions_inherit(struct dwell_pass *pass, const struct dwell_regions *parents)
 {
     for (size_t i = 0; i < parents->count; i++) {
-        struct dwell_name name = {parents->open[i].region->record->name, DWELL_UP_TO_NUL};
-        struct dwell_region *region = dwell_records_search(pass, name, 0);
+        struct dwell_region *region = dwell_records_inherit(pass->thread, parents->open[i].region);
         struct dwell_opening *opening = region ? add_opening(pass->thread, region, false) : NULL;
         if (opening)
             opening->is_orphan = pass->thread->regions->has_orphans = true;

@@ -67,6 +67,9 @@ void dwell_regions_reset(struct dwell_name name, struct dwell_spot spot);
 /* Null if it cannot be had now. */
 struct dwell_region_record *dwell_regions_record(struct dwell_name name, struct dwell_spot spot);
 
+/* Adds the time so far to those that are open. */
+void dwell_regions_settle(const struct dwell_thread *thread);
+
 /* Opens, in a forked child, those that the parent's thread had open. */
 void dwell_regions_inherit(struct dwell_pass *pass, const struct dwell_regions *parents);
 

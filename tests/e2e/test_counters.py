@@ -86,6 +86,9 @@ def test_a_counter_as_the_metric(shop, count):
     text = shop.dwell("report", "--hide", "pokes", "-f", "loops", "--format", "csv").stdout
     (row,) = csv.DictReader(io.StringIO(text))
     assert int(row["self_page_faults"]) == pytest.approx(3000, rel=0.02)
+    for other in [], metric:
+        (row,) = data(shop, "report", "--flat", "--inlined", "-f", "sweeps*", *other)
+        assert row["self_page_faults"] == pytest.approx(10000, rel=0.02)
     assert "it has task_clock, page_faults" in shop.refusal("report", "--metric", "cycles")
 
 

@@ -108,6 +108,7 @@ def test_repetitions_are_one_database(shop):
         shop.dwell("run", "--repeat", "3", program, "processes", "2")
     assert shop.calls() == {name: 3 * calls for name, calls in once.items()}
     assert shop.value("SELECT max(syncs) FROM imbalance") == 3 * syncs and shop.notes() == ""
+    assert len(json.loads(shop.dwell("imbalance", "--shares", "--format", "json").stdout)) == 3
     assert shop.value("SELECT count(DISTINCT repetition) FROM processes") == 3
     assert shop.dwell("report", "--split", "repetition").stdout.count("==== repetition") == 3
     assert len(list((shop.folder / "dwell.out").iterdir())) == 5
@@ -124,6 +125,18 @@ def test_repetitions_reread_their_input_and_stop_at_a_failure(shop):
         tuple(row)
         for row in shop.rows("SELECT repetition, exit_code FROM processes WHERE parent_id IS NULL")
     ] == [(1, 0), (2, 0), (3, 1)]
+
+
+def test_a_run_that_fails_is_no_gain(shop):
+    record(shop, "old.db", "0")
+    script = f"[ -e tried ] && exec {shop.build('planted.c')} 100; {shop.build('arcs.c')}; touch tried; exit 7"
+    shop.dwell("run", "--repeat", "3", "sh", "-c", script, status=7)
+    assert (
+        "Repetition 1 did not" in shop.dwell("diff", "--fail-over", "10", "old.db", status=3).stdout
+    )
+    (shop.folder / "tried").unlink()
+    shop.dwell("run", "sh", "-c", script, status=7)
+    assert "status 7" in shop.refusal("diff", "--fail-over", "10", "old.db")
 
 
 @pytest.mark.parametrize(

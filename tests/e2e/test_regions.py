@@ -48,13 +48,12 @@ def test_nested_regions(trial):
     assert trial.value("SELECT count(*) FROM timeline WHERE kind = 'region'") == 1003
 
 
-def test_regions_that_helpers_begin_and_end(trial, build):
+def test_regions_that_helpers_begin_and_end(trial):
     trial.assert_exact(run(trial, "helpers"))
     assert [row["calls"] for row in regions(trial).values()] == [1000, 1000]
     calls = paths(trial)
     assert calls["main;helpers;leaf"] == 2000
-    if build.has_exits:
-        assert calls["main;helpers;first;works"] == calls["main;helpers;second;works"] == 1000
+    assert calls["main;helpers;first;works"] == calls["main;helpers;second;works"] == 1000
 
 
 def test_a_jump_out_of_a_region(trial):
@@ -137,6 +136,17 @@ def test_pauses_are_left_out(shop):
     shop.assert_exact(shop.profile(shop.build("regions.c"), "pauses"))
     around, inside = regions(shop)["around"], regions(shop)["inside"]
     assert around["total_ns"] < 50e6 and around["flops"] is None and inside["calls"] == 0
+    assert regions(shop)["unended"]["total_ns"] < 50e6
+
+
+@pytest.mark.parametrize("how", ["tail", "teams"])
+def test_a_region_outlasts_a_tail_call_and_a_parallel_block(shop, how):
+    shop.profile(shop.build("regions.c", flags=("-O2", "-fopenmp")), how)
+    inside = shop.value(
+        "SELECT sum(total_ns) FROM stacks WHERE region AND parent_id NOT IN (SELECT id FROM stacks WHERE path LIKE '%across%')"
+    )
+    assert inside >= 0.9 * shop.flat("works")["self_ns"] > 0 and shop.notes() == ""
+    assert " in " not in shop.dwell("report", "--flat").stdout.split("Flat profile")[1]
 
 
 def test_a_region_that_a_kill_ends(shop):

@@ -98,7 +98,9 @@ def test_eight_threads_on_one_core(shop, perf, mode):
     for name, (cpu, wait) in own_sums(output).items():
         row = shop.flat(name)
         assert wait > 3 * cpu
-        assert row["total_ns"] == pytest.approx(cpu, rel=0.08)
+        # The program's own clock runs on in the hooks.
+        hooks = shop.value("SELECT sum(overhead_ns) FROM threads")
+        assert 0.95 * cpu - hooks < row["total_ns"] < 1.05 * cpu
         # A thread may lose a round of the scheduler between its own clock and a hook.
         expected = pytest.approx(wait, abs=0.05 * wait + 30e6)
         assert row["total_wait_ns"] == expected

@@ -17,10 +17,15 @@ UNSEEN char *fresh_pages(size_t count)
     return pages;
 }
 
-KEEP static void touches(volatile char *pages)
+UNSEEN void sweeps(volatile char *pages)
 {
     for (long i = 0; i < PAGES; i++)
         pages[i * PAGE] = 1; /* the faults */
+}
+
+KEEP static void touches(char *pages)
+{
+    sweeps(pages);
 }
 
 KEEP static void pokes(volatile char *byte)

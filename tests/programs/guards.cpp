@@ -14,7 +14,8 @@ KEEP static void throws()
 
 KEEP static void marked()
 {
-    LIKWID_MARKER_START("marked");
+    if (LIKWID_MARKER_START("marked") < 0)
+        abort();
     spin(1000);
     LIKWID_MARKER_STOP("marked");
 }

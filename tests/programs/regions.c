@@ -1,5 +1,5 @@
 /* Marked regions. usage: regions nested|helpers|jumps|mismatched|threads|turns|forks|deep|names|
- * pauses|killed */
+ * pauses|killed|tail|teams */
 #include <dwell.h>
 #include <pthread.h>
 #include <setjmp.h>
@@ -74,6 +74,13 @@ KEEP static void helpers(void)
     }
 }
 
+KEEP static void starts_and_jumps(void)
+{
+    dwell_region_begin("works");
+    ARC(__func__, "works");
+    works(30L * MILLION);
+}
+
 static jmp_buf target;
 
 KEEP static void leaps(void)
@@ -138,10 +145,14 @@ KEEP static void threads(int is_at_once)
 
 KEEP static void forks(void)
 {
+    char long_name[400];
+    snprintf(long_name, sizeof long_name, "%0300d", 0);
     dwell_region_begin("both");
+    dwell_region_begin(long_name);
     pid_t child = fork();
     if (!child)
         forget_arcs();
+    dwell_region_end(long_name);
     CALL(works, 10);
     dwell_region_end("both");
     CALL(leaf);
@@ -207,6 +218,9 @@ KEEP static void pauses(void)
     dwell_resume();
     CALL(leaf);
     dwell_region_end("around");
+    dwell_region_begin("unended");
+    dwell_pause();
+    usleep(100000);
 }
 
 int main(int argc, char **argv)
@@ -221,6 +235,16 @@ int main(int argc, char **argv)
         CALL(mismatched);
     if (is_word(argc, argv, "threads") || is_word(argc, argv, "turns"))
         MEASURE("all", CALL(threads, is_word(argc, argv, "threads")));
+    if (is_word(argc, argv, "tail")) {
+        CALL(starts_and_jumps);
+        dwell_region_end("works");
+    }
+    for (int i = 0; is_word(argc, argv, "teams") && i < 3; i++) {
+#pragma omp parallel num_threads(2)
+        i == 0   ? dwell_region_begin("across")
+        : i == 1 ? works(30L * MILLION)
+                 : dwell_region_end("across");
+    }
     if (is_word(argc, argv, "forks"))
         CALL(forks);
     if (is_word(argc, argv, "deep"))

@@ -1,5 +1,6 @@
 #include "analysis/disparity.h"
 
+#include "analysis/selection.h"
 #include "base/forest.h"
 #include "base/groups.h"
 
@@ -23,12 +24,13 @@ struct walk {
 static int number_workers(const Profile *profile, int *workers)
 {
     g_autoptr(GHashTable) numbers = pair_map_new();
+    g_autofree int *counterparts = selection_counterparts(profile);
     g_autofree bool *takes_part = g_new0(bool, profile->threads->len);
     for (int i = 0; i < profile_count(profile, portions); i++)
         takes_part[profile_portion(profile, i)->thread] = true;
     for (int i = 0; i < profile_count(profile, threads); i++) {
         int key = profile_run(profile, 0)->ranks > 1         ? (int)profile_rank_of(profile, i)
-                  : takes_part[i] || !profile->portions->len ? i
+                  : takes_part[i] || !profile->portions->len ? counterparts[i]
                                                              : NONE;
         if (key != NONE && pair_map_get(numbers, 0, key) == NONE)
             pair_map_set(numbers, 0, key, (int)g_hash_table_size(numbers));

@@ -211,6 +211,7 @@ void filter_hide_these(Profile *profile, const bool *hidden)
     for (int i = 0; i < profile_count(profile, waits); i++)
         profile_wait(profile, i)->context = heirs[profile_wait(profile, i)->context];
     g_array_set_size(profile->origins, 0);
+    g_array_set_size(profile->hits, 0);
     hide_folds(profile, old, visible, hidden);
     hide_spots(profile, old, heirs, hidden);
     hide_merged_arcs(profile, hidden);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/selection.h"
 #include "analysis/totals.h"
 #include "base/forest.h"
 
@@ -151,6 +152,7 @@ static void list_shares(const struct judging *judging)
 {
     const Profile *profile = judging->profile;
     GArray *shares = judging->imbalance->shares;
+    g_autofree int *counterparts = selection_counterparts(profile);
     g_autoptr(GHashTable) known = pair_map_new();
     for (int i = 0; i < profile_count(profile, portions); i++) {
         const struct portion *portion = profile_portion(profile, i);
@@ -159,7 +161,7 @@ static void list_shares(const struct judging *judging)
         int rank = judging->imbalance->request.level == LEVEL_RANKS
                        ? (int)profile_rank_of(profile, portion->thread)
                        : NONE,
-            thread = rank == NONE ? portion->thread : NONE;
+            thread = rank == NONE ? counterparts[portion->thread] : NONE;
         if (pair_map_get(known, rank, thread) == NONE) {
             pair_map_set(known, rank, thread, (int)shares->len);
             g_array_append_vals(shares, &(struct worker_share){.thread = portion->thread}, 1);

@@ -88,6 +88,15 @@ static void move_spot(Profile *profile, struct spot *spot, int context)
     spot->context = context;
 }
 
+static void move_hit(Profile *profile, struct hit *hit, int context)
+{
+    int64_t *from = &profile_context(profile, hit->context)->costs.self.counts[hit->counter];
+    int64_t count = MIN(hit->count, *from);
+    *from -= count;
+    calls_add(&profile_context(profile, context)->costs.self.counts[hit->counter], count);
+    hit->context = context;
+}
+
 void inlined_unfold(Profile *profile)
 {
     g_autofree int *functions = g_new0(int, profile->inlinings->len + 1);
@@ -99,6 +108,12 @@ void inlined_unfold(Profile *profile)
         int context = context_for(&unfolding, spot);
         if (context != spot->context)
             move_spot(profile, spot, context);
+    }
+    for (int i = 0; i < profile_count(profile, hits); i++) {
+        struct hit *hit = profile_hit(profile, i);
+        move_hit(
+            profile, hit,
+            context_for(&unfolding, &(struct spot){.context = hit->context, .place = hit->place}));
     }
     totals_compute(profile);
 }

@@ -86,6 +86,8 @@ static char *with_lambda(const char *label, const char *name)
 static char *label_of(const Profile *profile, int index, const char *previous, int way, bool full)
 {
     const struct function *function = profile_function(profile, index);
+    if (function->is_region)
+        return g_strdup(function->name);
     bool is_long = !full && strlen(function->name) > SHORT_ENOUGH;
     if (way < 2)
         return abridge(function->name, !is_long   ? FULL
@@ -103,12 +105,14 @@ static char *label_of(const Profile *profile, int index, const char *previous, i
     return g_strdup_printf("%s #%d", previous, profile_function_id(profile, index));
 }
 
-static GHashTable *count_labels(const GPtrArray *labels)
+/* A region is marked as one wherever it is shown, so it is like no function. */
+static GHashTable *count_labels(const Profile *profile, const GPtrArray *labels)
 {
     GHashTable *counts = hash_text_table_new();
     for (guint i = 0; i < labels->len; i++) {
         int count = GPOINTER_TO_INT(g_hash_table_lookup(counts, labels->pdata[i]));
-        g_hash_table_insert(counts, g_strdup(labels->pdata[i]), GINT_TO_POINTER(count + 1));
+        if (!profile_function(profile, (int)i)->is_region)
+            g_hash_table_insert(counts, g_strdup(labels->pdata[i]), GINT_TO_POINTER(count + 1));
     }
     return counts;
 }
@@ -126,13 +130,13 @@ GPtrArray *labels_for(const Profile *profile, bool full)
     for (int i = 0; i < count; i++)
         g_ptr_array_add(labels, label_of(profile, i, NULL, 0, full));
     for (int way = 1; way < WAYS; way++) {
-        g_autoptr(GHashTable) before = count_labels(labels);
+        g_autoptr(GHashTable) before = count_labels(profile, labels);
         g_autoptr(GPtrArray) longer = g_ptr_array_new_with_free_func(g_free);
         for (int i = 0; i < count; i++)
             g_ptr_array_add(longer, is_shared(before, labels->pdata[i])
                                         ? label_of(profile, i, labels->pdata[i], way, full)
                                         : g_strdup(labels->pdata[i]));
-        g_autoptr(GHashTable) after = count_labels(longer);
+        g_autoptr(GHashTable) after = count_labels(profile, longer);
         /* A longer label is taken only where it helps. */
         for (int i = 0; i < count; i++) {
             if (is_shared(after, longer->pdata[i]))

@@ -9,6 +9,8 @@
 #define POOR_PERCENT 75
 #define LEAST_LOST_PART 0.02
 
+#define OVERSEEN_PART 0.9
+
 struct turn {
     int64_t ns;
     int step;
@@ -26,7 +28,7 @@ static int earliest_first(gconstpointer a, gconstpointer b)
                                    : first->step - second->step;
 }
 
-/* For each thread, whether it spent most of the mean life of those that it started waiting for
+/* For each thread, whether it spent nearly the mean life of those that it started waiting for
  * them. */
 static bool *find_overseers(const Profile *profile)
 {
@@ -53,7 +55,7 @@ static bool *find_overseers(const Profile *profile)
     bool *overseers = g_new(bool, profile->threads->len + 1);
     for (int i = 0; i < profile_count(profile, threads); i++)
         overseers[i] = sums[i].waited_ns > 0 &&
-                       2 * sums[i].waited_ns * sums[i].started >= sums[i].lives_ns &&
+                       sums[i].waited_ns * sums[i].started >= OVERSEEN_PART * sums[i].lives_ns &&
                        sums[i].started > 0;
     return overseers;
 }

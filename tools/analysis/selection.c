@@ -109,6 +109,13 @@ static void deal_spots(const struct parts *parts)
         if (part)
             profile_add_spot(part, spot);
     }
+    for (int i = 0; i < profile_count(parts->whole, hits); i++) {
+        struct hit hit = *profile_hit(parts->whole, i);
+        Profile *part = part_of(parts, hit.context);
+        hit.context = parts->context_indices[hit.context];
+        if (part)
+            profile_add_hit(part, hit);
+    }
 }
 
 static void deal_by_thread(const struct parts *parts)
@@ -163,6 +170,7 @@ static void complete(Profile *part, const Profile *whole)
     lend(&part->modules, whole->modules);
     lend(&part->notes, whole->notes);
     lend(&part->runs, whole->runs);
+    lend(&part->repetitions, whole->repetitions);
     lend(&part->counters, whole->counters);
     part->metric = whole->metric;
     lend(&part->sources, whole->sources);
@@ -174,6 +182,35 @@ static void complete(Profile *part, const Profile *whole)
     lend(&part->branches, whole->branches);
     take_functions(part, whole);
     totals_compute(part);
+}
+
+static int by_start(gconstpointer a, gconstpointer b, gpointer profile)
+{
+    const struct thread *first = profile_thread(profile, *(const int *)a),
+                        *second = profile_thread(profile, *(const int *)b);
+    return first->process != second->process
+               ? first->process - second->process
+               : (first->tid > second->tid) - (first->tid < second->tid);
+}
+
+/* The kernel numbers threads in the order in which they were made. */
+int *selection_counterparts(const Profile *profile)
+{
+    int count = profile_count(profile, threads), *counterparts = g_new(int, (gsize)count + 1),
+        known = 0;
+    g_autofree int *order = g_new(int, (gsize)count + 1), *firsts = g_new(int, (gsize)count + 1);
+    g_autofree int *seen = g_new0(int, profile->repetitions->len + 1);
+    for (int i = 0; i < count; i++)
+        order[i] = i;
+    g_qsort_with_data(order, count, sizeof *order, by_start, (gpointer)profile);
+    for (int i = 0; i < count; i++) {
+        int place = seen[profile_process(profile, profile_thread(profile, order[i])->process)
+                             ->repetition]++;
+        if (place == known)
+            firsts[known++] = order[i];
+        counterparts[order[i]] = firsts[place];
+    }
+    return counterparts;
 }
 
 void selection_visit(const Profile *whole, const bool *threads, enum split split,

@@ -16,6 +16,9 @@ bool *selection_threads(const Profile *profile, char **threads, char **processes
 /* The same for one process. */
 bool selection_has_process(const Profile *profile, int process, char **processes);
 
+/* For each thread, the first that had its place in any repetition. */
+int *selection_counterparts(const Profile *profile);
+
 /* Gets a profile of each part in turn, with derived fields, and may change it. Threads and
  * processes keep their indices, and functions their ids. `index` is that of the part's thread,
  * process or repetition, or NONE. */

@@ -202,6 +202,27 @@ static void exchange(const Profile *profile, struct times *first, struct times *
     *second = times_exchange(profile, *second);
 }
 
+static void exchange_spots(Profile *profile, int counter)
+{
+    g_autoptr(GArray) spots = g_array_copy(profile->spots);
+    g_autoptr(GArray) hits = g_array_copy(profile->hits);
+    g_array_set_size(profile->spots, 0);
+    g_array_set_size(profile->hits, 0);
+    for (guint i = 0; i < hits->len; i++) {
+        struct hit hit = g_array_index(hits, struct hit, i);
+        if (hit.counter == counter)
+            profile_add_spot(
+                profile,
+                (struct spot){.context = hit.context, .place = hit.place, .ns = hit.count});
+        else
+            profile_add_hit(profile, hit);
+    }
+    for (guint i = 0; i < spots->len; i++) {
+        struct spot spot = g_array_index(spots, struct spot, i);
+        profile_add_hit(profile, (struct hit){spot.context, spot.place, counter, spot.ns});
+    }
+}
+
 void totals_lead_with_counter(Profile *profile, int counter)
 {
     profile->metric = counter + 1;
@@ -216,14 +237,7 @@ void totals_lead_with_counter(Profile *profile, int counter)
     for (int i = 0; i < profile_count(profile, merged_arcs); i++)
         exchange(profile, &profile_merged_arc(profile, i)->total,
                  &profile_merged_arc(profile, i)->outermost);
-    g_array_set_size(profile->spots, 0);
-    for (int i = 0; i < profile_count(profile, hits); i++) {
-        const struct hit *hit = profile_hit(profile, i);
-        if (hit->counter == counter)
-            profile_add_spot(
-                profile,
-                (struct spot){.context = hit->context, .place = hit->place, .ns = hit->count});
-    }
+    exchange_spots(profile, counter);
 }
 
 double totals_ratio(const struct ratio *ratio, const int terms[2], const int64_t *counts)

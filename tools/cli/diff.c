@@ -126,7 +126,7 @@ static bool write_changes(const struct page *page, const Compared *compared, dou
         report_diff_sums(page, diff);
     }
     g_autofree bool *listed = g_memdup2(chosen, diff->functions->len + 1);
-    for (int key = 0; key < (int)diff->functions->len; key++)
+    for (int key = 0; patterns_are_empty(&reading.chosen) && key < (int)diff->functions->len; key++)
         listed[key] &= profile_is_listed(diff_function(diff, key));
     if (parts[FUNCTIONS])
         write_rows(page, diff, diff->functions, listed, labels);
@@ -135,6 +135,10 @@ static bool write_changes(const struct page *page, const Compared *compared, dou
     if (page->format == TABLE_TEXT && MIN(diff->repetitions[OLD], diff->repetitions[NEW]) == 1)
         fputs("\nThe noise of a single run is assumed. 'dwell run --repeat 5' measures it.\n",
               page->out);
+    int64_t before = profile_status(diff->profiles[OLD]), now = profile_status(diff->profiles[NEW]);
+    if (limit && now > 0 && now != before)
+        return fail(error, "the new run ended with status %" G_GINT64_FORMAT ", and so cannot pass",
+                    now);
     *fails = limit && has_regressed(page, diff, chosen, labels, percent);
     return true;
 }

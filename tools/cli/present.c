@@ -96,6 +96,7 @@ static void show(Profile *profile, int index, void *data)
     struct view view = {showing->view.path, profile, chosen, showing->view.threads};
     struct page page = page_open(showing->out, reading.format, profile, reading.full_names);
     page.shared_table = showing->shared_table;
+    page.repetition = reading.split == SPLIT_REPETITION ? index : NONE;
     if (reading.has_leading && !showing->presenter->takes_whole) {
         page.leading = reading.leading;
         page.shows_waiting = reading.leading == TIME_BOTH;

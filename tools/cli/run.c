@@ -212,7 +212,7 @@ static struct launch launch_once(const struct job *job, GStrv common, guint repe
 }
 
 /* Each repetition reads a file on the standard input from the same place. They stop after one that
- * is ended by a signal, or otherwise than the first. Returns the last. */
+ * is ended by a signal, or otherwise than the first. Returns one that failed, if any did. */
 static struct launch launch_all(const struct job *job, GStrv environment)
 {
     off_t input = lseek(STDIN_FILENO, 0, SEEK_CUR);
@@ -230,7 +230,7 @@ static struct launch launch_all(const struct job *job, GStrv environment)
         lseek(STDIN_FILENO, input, SEEK_SET);
         last = launch_once(job, environment, (guint)done);
     }
-    return last;
+    return last.exec_errno || last.wait_status ? last : first;
 }
 
 static Coverage *collect_coverage(const struct job *job)

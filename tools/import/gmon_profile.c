@@ -104,7 +104,7 @@ static void describe_run(Profile *profile, const Program *program, const char *c
     run.name = profile_keep(profile, name);
     run.host = "";
     profile_add_run(profile, run);
-    profile_add_repetition(profile, (struct repetition){0});
+    profile_add_repetition(profile, (struct repetition){.status = UNKNOWN});
     profile_add_process(profile, (struct process){.parent = NONE,
                                                   .host = "",
                                                   .pid = UNKNOWN,

@@ -55,8 +55,10 @@ void regions_name(Catalog *catalog, const Recording *recording)
 
 static double declared(Profile *profile, const struct dwell_region_record *record, double work)
 {
-    if (!record->has_work || (work >= 0 && work <= STORE_LARGEST_REAL))
-        return record->has_work ? work : UNKNOWN;
+    if (!(record->flags & DWELL_REGION_HAS_WORK))
+        return UNKNOWN;
+    if (work >= 0 && work <= STORE_LARGEST_REAL)
+        return work;
     profile_remark(
         profile,
         "The work declared for region '%s' is negative, infinite or no number, and is left out.",
@@ -85,7 +87,7 @@ void regions_add_thread(Regions *regions, const struct recorded_thread *thread,
                              .bytes = declared(profile, record, record->bytes)};
         counts_add_region(counts, record->id, row.counts);
         /* A forked child need not end what its parent began, nor a running program anything yet. */
-        bool owes_ends = record->calls &&
+        bool owes_ends = !(record->flags & DWELL_REGION_INHERITED) &&
                          (setting->header->exit_ns || (thread->record->flags & DWELL_THREAD_ENDED));
         struct extra extra = {.first_ns = thread_run_ns(setting, record->first_ns) - start_ns,
                               .last_ns = last_ns + open_ns - start_ns,
@@ -166,12 +168,12 @@ static double measure_elapsed(const GArray *stays)
     for (guint next = 0; next < stays->len || densest->len;) {
         int64_t start_ns = next < stays->len ? all[next].start_ns : INT64_MAX;
         const struct stay *stay = densest->len ? &all[least_of(densest).value] : NULL;
-        if (!stay || start_ns <= now_ns) {
+        if (next < stays->len && (!stay || start_ns <= now_ns)) {
             now_ns = MAX(now_ns, start_ns);
             heap_push(densest, (struct heap_item){.key = llround(-1e15 * all[next].part),
                                                   .value = (int)next});
             next++;
-        } else if (stay->end_ns <= now_ns) {
+        } else if (!stay || stay->end_ns <= now_ns) {
             heap_pop(densest);
         } else {
             elapsed_ns += stay->part * (double)(MIN(stay->end_ns, start_ns) - now_ns);

@@ -1,5 +1,7 @@
 #include "import/repetitions.h"
 
+#include <sys/wait.h>
+
 struct known {
     struct launch_record launch; /* without a command, if there is none */
     bool is_recorded;            /* the process that was launched */
@@ -47,6 +49,15 @@ static int number_of(const struct dwell_header *header)
     return (int)MIN(header->repetition, PROFILE_MOST_REPETITIONS - 1);
 }
 
+static int64_t status_of(const struct launch_record *launch)
+{
+    enum { BY_SIGNAL = 128 };
+    int status = (int)launch->wait_status;
+    return !launch->command      ? UNKNOWN
+           : WIFSIGNALED(status) ? BY_SIGNAL + WTERMSIG(status)
+                                 : WEXITSTATUS(status);
+}
+
 void repetitions_expect(Repetitions *repetitions, const struct dwell_header *header)
 {
     if (!repetitions->known->len)
@@ -57,7 +68,8 @@ void repetitions_expect(Repetitions *repetitions, const struct dwell_header *hea
         if (!launch_record_read(repetitions->folder, (guint)number_of(header), &known.launch))
             known = (struct known){0};
         g_array_append_val(repetitions->known, known);
-        index = profile_add_repetition(repetitions->profile, (struct repetition){0});
+        index = profile_add_repetition(repetitions->profile,
+                                       (struct repetition){.status = status_of(&known.launch)});
         pair_map_set(repetitions->indices, 0, number_of(header), index);
     }
     known_at(repetitions, index)->is_recorded |=
@@ -98,12 +110,13 @@ void repetitions_finish(const Repetitions *repetitions)
     run->user_ns = run->system_ns = run->peak_bytes = run->major_faults = run->minor_faults =
         UNKNOWN;
     measure_threads(profile);
-    const struct launch_record *first = &known_at(repetitions, 0)->launch;
+    int64_t usual = profile_repetition(profile, 0)->status;
+    for (int i = 0; i < profile_count(profile, repetitions); i++)
+        usual = profile_repetition(profile, i)->status ? usual : 0;
     for (int i = 0; i < profile_count(profile, repetitions); i++) {
         const struct launch_record *launch = &known_at(repetitions, i)->launch;
         struct repetition *row = profile_repetition(profile, i);
-        row->is_cut_short =
-            first->command && (!launch->command || launch->wait_status != first->wait_status);
+        row->is_cut_short = row->status != usual;
         if (launch->command) {
             run->command = profile_keep(profile, launch->command);
             row->wall_ns = MAX(row->wall_ns, launch->end_ns - launch->start_ns);

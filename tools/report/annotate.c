@@ -171,7 +171,11 @@ static void write_text(struct listing *listing)
     listing->next = 0;
     page_remark_on(listing->page, passage->source);
     listing->table = page_begin_table(listing->page);
-    figures_add_columns(listing->table, (const char *[]){"%", "time", NULL}, 0);
+    figures_add_columns(
+        listing->table,
+        (const char *[]){
+            "%", listing->page->profile->metric ? page_metric_name(listing->page) : "time", NULL},
+        0);
     if (listing->has_inlined)
         table_add_column(listing->table, "inlined", true);
     if (listing->has_calls)

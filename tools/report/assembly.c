@@ -186,7 +186,11 @@ static void write_function(struct listing listing, bool folds)
     if (profile_function(page->profile, listing.function)->source != NONE)
         page_remark_on(page, profile_function(page->profile, listing.function)->source);
     listing.table = page_begin_table(page);
-    figures_add_columns(listing.table, (const char *[]){"%", "time", "at", "", NULL}, 1);
+    figures_add_columns(listing.table,
+                        (const char *[]){"%",
+                                         page->profile->metric ? page_metric_name(page) : "time",
+                                         "at", "", NULL},
+                        1);
     add_text(&listing, code);
     page_end_table(page, listing.table);
 }

@@ -57,6 +57,12 @@ void report_origin(FILE *out, const char *title, const char *path, const Profile
         if (own && g_strcmp0(own, other) != 0)
             fprintf(out, "    %s\n", own);
     }
+    if (profile_status(profile) > 0)
+        fprintf(out, "    It ended with status %" G_GINT64_FORMAT ".\n", profile_status(profile));
+    for (int i = 0; i < profile_count(profile, repetitions); i++)
+        if (profile_repetition(profile, i)->is_cut_short)
+            fprintf(out, "    Repetition %d did not end as the others did, and is left out.\n",
+                    i + 1);
     for (int i = 0; i < profile_count(profile, notes); i++)
         fprintf(out, "    Note: %s\n", profile_note(profile, i)->text);
 }
@@ -128,17 +134,11 @@ static bool is_metric(const Diff *diff, int index)
 
 void report_diff_sums(const struct page *page, const Diff *diff)
 {
-    static const char *const kinds[] = {
-        [TIME_CPU] = "CPU time", [TIME_WAIT] = "waiting", [TIME_BOTH] = "CPU time and waiting"};
     const struct diff_row *whole = &diff->whole;
-    const Profile *profile = page->profile;
     struct table *table = page_begin_table(page);
     table_add_column(table, "", false);
     figures_add_columns(table, (const char *[]){"old", "new", "change", "", "noise", "", NULL}, 1);
-    add_sum(table,
-            profile->metric ? profile_counter(profile, profile->metric - 1)->name
-                            : kinds[page->leading],
-            unit_of(page), whole->self);
+    add_sum(table, page_metric_name(page), unit_of(page), whole->self);
     add_sum(table, "wall time", units_time, diff->wall);
     add_sum(table, "calls", units_events,
             (struct difference){{fmax(whole->calls[OLD], 0), fmax(whole->calls[NEW], 0)}, 0});

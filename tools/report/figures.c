@@ -59,6 +59,7 @@ struct page page_open(FILE *out, enum table_format format, const Profile *profil
                          .format = format,
                          .profile = profile,
                          .overall = overall,
+                         .repetition = NONE,
                          .texts = list_texts(profile),
                          .ratios = list_ratios(profile),
                          .labels = format == TABLE_TEXT ? labels_for(profile, full_names) : NULL,
@@ -139,6 +140,14 @@ void figures_add_time(struct table *table, double ns)
 struct amount page_amount(const struct page *page, double value)
 {
     return page->profile->metric ? units_events(value) : units_time(value);
+}
+
+const char *page_metric_name(const struct page *page)
+{
+    static const char *const kinds[] = {
+        [TIME_CPU] = "CPU time", [TIME_WAIT] = "waiting", [TIME_BOTH] = "CPU time and waiting"};
+    return page->profile->metric ? profile_counter(page->profile, page->profile->metric - 1)->name
+                                 : kinds[page->leading];
 }
 
 char *page_title(const struct page *page, const char *kind)

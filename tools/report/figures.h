@@ -13,6 +13,7 @@ struct page {
     enum table_format format;
     const Profile *profile;
     struct overall overall;
+    int repetition; /* that is being shown; or NONE for all */
     GPtrArray *labels;
     struct page_text *texts;    /* by source */
     GArray *ratios;             /* of counters, that the profile has */
@@ -38,6 +39,9 @@ void page_remark_on(const struct page *page, int source);
 
 /* A CPU time, or a count if the profile's metric is a counter. */
 struct amount page_amount(const struct page *page, double value);
+
+/* What those amounts are, for people. */
+const char *page_metric_name(const struct page *page);
 
 /* The title of a column of data that has such amounts: "self_ns", or "self_page_faults". */
 char *page_title(const struct page *page, const char *kind);

@@ -33,7 +33,7 @@ void report_sums(const struct page *page)
         fprintf(page->out, ", %d threads", threads);
     if (processes > 1)
         fprintf(page->out, ", %d processes", processes);
-    if (profile_count(page->profile, repetitions) > 1)
+    if (profile_count(page->profile, repetitions) > 1 && page->repetition == NONE)
         fprintf(page->out, ", over %d repetitions", profile_count(page->profile, repetitions));
     for (int i = 0; i < profile_count(page->profile, counters); i++)
         fprintf(page->out, "%s%s %s", i ? ", " : "\n",
@@ -63,12 +63,15 @@ void report_heading(const struct page *page)
     if (run->has_estimated_callers)
         fprintf(page->out, "Profile of %s, written %s\n", run->command, date);
     else
-        fprintf(page->out, "Profile of %s, started %s, %s wall time\n", run->command, date,
-                units_time((double)run->wall_ns).text);
+        fprintf(
+            page->out, "Profile of %s, started %s, %s wall time\n", run->command, date,
+            units_time((double)(page->repetition == NONE
+                                    ? run->wall_ns
+                                    : profile_repetition(page->profile, page->repetition)->wall_ns))
+                .text);
     report_sums(page);
     if (page->profile->metric)
-        fprintf(page->out, "Self and total figures are %s.\n",
-                profile_counter(page->profile, page->profile->metric - 1)->name);
+        fprintf(page->out, "Self and total figures are %s.\n", page_metric_name(page));
     if (page->leading != TIME_CPU)
         fprintf(page->out, "Self and total times are %s.\n",
                 page->leading == TIME_WAIT ? "waiting" : "CPU time and waiting together");

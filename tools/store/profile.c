@@ -98,6 +98,14 @@ bool profile_is_listed(const struct function *function)
     return !function->is_region || function->costs.self.cpu_ns || function->costs.self.wait_ns;
 }
 
+int64_t profile_status(const Profile *profile)
+{
+    for (int i = 0; i < profile_count(profile, repetitions); i++)
+        if (!profile_repetition(profile, i)->is_cut_short)
+            return profile_repetition(profile, i)->status;
+    return UNKNOWN;
+}
+
 int profile_find_counter(const Profile *profile, const char *name)
 {
     g_autofree char *column = counters_column(name);

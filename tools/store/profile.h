@@ -68,7 +68,8 @@ struct run {
 /* One of the times that the command ran. */
 struct repetition {
     int64_t wall_ns;
-    int is_cut_short; /* it did not end as the first one did */
+    int64_t status;   /* as a shell gives it; or UNKNOWN */
+    int is_cut_short; /* it failed where another succeeded, or otherwise than the first */
 };
 
 /* A perf event, or a weighted sum of some. */
@@ -514,6 +515,9 @@ int64_t profile_rank_of(const Profile *profile, int thread);
 
 /* Whether it has a row in flat profiles. A region does only for time outside all functions. */
 bool profile_is_listed(const struct function *function);
+
+/* That of the repetitions which were not cut short. */
+int64_t profile_status(const Profile *profile);
 
 /* The counter that has a name, or another spelling of it; or NONE. */
 int profile_find_counter(const Profile *profile, const char *name);

@@ -35,6 +35,7 @@ CREATE TABLE run_rows (
 CREATE TABLE repetition_rows (
     id INTEGER PRIMARY KEY,
     wall_ns INTEGER NOT NULL,
+    status INTEGER,
     is_cut_short INTEGER NOT NULL
 );
 
@@ -581,7 +582,7 @@ SELECT name, counts_kernel, coalesce(1.0 * running_ns / enabled_ns, 1.0) AS coun
 FROM counter_rows;
 
 CREATE VIEW repetitions AS
-SELECT id, wall_ns, is_cut_short AS cut_short FROM repetition_rows;
+SELECT id, wall_ns, status, is_cut_short AS cut_short FROM repetition_rows;
 
 CREATE VIEW builds AS
 SELECT m.name AS module, b.compiler, b.flags, b.functions

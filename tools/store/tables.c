@@ -51,7 +51,7 @@ static const struct field run_fields[] = {
     AMOUNT(tick_ns), AMOUNT(ranks), INT(has_estimated_callers), {0}};
 #undef ROW
 #define ROW repetition
-static const struct field repetition_fields[] = {AMOUNT(wall_ns), INT(is_cut_short), {0}};
+static const struct field repetition_fields[] = {AMOUNT(wall_ns), OPTIONAL_AMOUNT(status), INT(is_cut_short), {0}};
 #undef ROW
 
 #define ROW counter
