@@ -25,6 +25,7 @@ MAY_INCLUDE = {
     "report": ["analysis", "store"],
     "report/gprof": ["analysis", "store"],
     "export": ["analysis", "store"],
+    "viewer": ["analysis", "export", "store"],
     "screen": [],
     "import/coverage": [],
     "import/capture": [],
@@ -42,6 +43,7 @@ MAY_INCLUDE = {
             "import/symbols",
             "export",
             "report/gprof",
+            "viewer",
         ),
     ],
 }

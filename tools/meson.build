@@ -12,9 +12,10 @@ foreach name, folder : {'LIB': get_option('libdir'), 'HELPERS': helper_dir, 'HEA
 endforeach
 configure_file(output: 'config.h', configuration: config)
 
+embed_script = meson.current_source_dir() / 'embed.py'
 embed = generator(python,
   output: '@PLAINNAME@.h',
-  arguments: [meson.current_source_dir() / 'embed.py', '@BASENAME@', '@INPUT@', '@OUTPUT@'],
+  arguments: [embed_script, '@BASENAME@', '@INPUT@', '@OUTPUT@'],
 )
 
 common = declare_dependency(
@@ -23,9 +24,11 @@ common = declare_dependency(
   dependencies: [glib, maths],
 )
 
+zlib = dependency('zlib')
+
 # libopcodes and libbfd have no stable ABI. Which libraries they need depends on their version.
 opcodes = [cc.find_library('opcodes', static: true), cc.find_library('bfd', static: true),
-  cc.find_library('sframe', static: true, required: false), dependency('zlib'),
+  cc.find_library('sframe', static: true, required: false), zlib,
   dependency('libzstd', required: false), cc.find_library('iberty')]
 json = dependency('json-c')
 
@@ -36,25 +39,37 @@ kernels = declare_dependency(link_with: static_library('kernels', 'toolchain/ker
   override_options: ['optimization=2', 'b_sanitize=none', 'b_coverage=false'],
 ))
 
-# Each folder is a library, which names the folders and outside libraries that it may use.
+pprof = custom_target(input: 'export/pprof.proto', output: ['pprof.pb-c.c', 'pprof.pb-c.h'],
+  command: [find_program('protoc-c'), '--c_out=@OUTDIR@', '-I' + meson.current_source_dir() / 'export', '@PLAINNAME@'],
+)
+
+subdir('viewer/page')
+
+# Each folder is a library: the folders and outside libraries that it may use, its sources, and those
+# that are generated.
 folders = [
   ['base', [], [json],
-    ['components.c', 'counters.c', 'document.c', 'forest.c', 'groups.c', 'hash.c', 'heap.c', 'table.c', 'text.c', 'units.c']],
+    ['components.c', 'counters.c', 'document.c', 'forest.c', 'groups.c', 'hash.c', 'heap.c', 'json.c', 'table.c', 'text.c', 'units.c']],
   ['store', ['base'], [dependency('sqlite3', version: '>= 3.36')],
     ['classic.c', 'connection.c', 'events.c', 'gmon.c', 'pages.c', 'profile.c', 'query.c', 'read.c',
-     'schema.c', 'tables.c', 'write.c'], 'schema.sql'],
+     'schema.c', 'tables.c', 'write.c'], embed.process('store/schema.sql')],
   ['analysis', ['store'], [],
-    ['annotation.c', 'balance.c', 'change.c', 'diff.c', 'disparity.c',
-    'matching.c', 'noise.c', 'roofline.c', 'scaling.c', 'imbalance.c', 'pairs.c',
-     'estimate.c', 'filter.c', 'flow.c', 'graph.c', 'inlined.c',
-     'instructions.c', 'labels.c', 'latency.c', 'lines.c', 'ranking.c', 'selection.c', 'symspec.c',
-     'tasks.c', 'to_classic.c', 'totals.c', 'tree.c', 'waits.c']],
+    ['annotation.c', 'balance.c', 'change.c', 'diff.c', 'disparity.c', 'estimate.c', 'filter.c',
+     'flames.c', 'flow.c', 'graph.c', 'imbalance.c', 'inlined.c', 'instructions.c', 'labels.c',
+     'latency.c', 'lines.c', 'matching.c', 'nesting.c', 'noise.c', 'pairs.c', 'pruning.c',
+     'ranking.c', 'roofline.c', 'scaling.c', 'selection.c', 'symspec.c', 'tasks.c', 'to_classic.c',
+     'totals.c', 'tree.c', 'waits.c']],
   ['report', ['analysis'], [],
-    ['annotate.c', 'assembly.c', 'diff.c', 'regions.c', 'scaling.c',
-    'figures.c', 'flat.c', 'graph.c', 'latency.c', 'lines.c',
-     'imbalance.c', 'overview.c', 'workers.c', 'tasks.c', 'timeline.c', 'tree.c', 'waits.c']],
+    ['annotate.c', 'assembly.c', 'diff.c', 'figures.c', 'flat.c', 'graph.c', 'imbalance.c',
+     'latency.c', 'lines.c', 'overview.c', 'regions.c', 'scaling.c', 'tasks.c', 'timeline.c',
+     'tree.c', 'waits.c', 'workers.c']],
   ['report/gprof', ['analysis'], [], ['counts.c', 'flat.c', 'graph.c', 'names.c']],
-  ['export', ['analysis'], [], ['gmon.c', 'roofline.c', 'svg.c'], 'svg.css'],
+  ['export', ['analysis'], [zlib, dependency('libprotobuf-c')],
+    ['callgrind.c', 'chrome.c', 'dot.c', 'flame_graph.c', 'folded.c', 'gmon.c', 'pprof.c',
+     'roofline.c', 'speedscope.c', 'svg.c'], [embed.process('export/svg.css'), pprof]],
+  ['viewer', ['export'], [json, zlib],
+    ['calls.c', 'diff.c', 'imbalance.c', 'layout.c', 'pack.c', 'page.c', 'regions.c', 'run.c',
+     'sources.c', 'timeline.c'], page],
   ['screen', ['base'], [dependency('ncursesw')], ['screen.c']],
   ['import/capture', ['base'], [],
     ['byte_order.c', 'chunks.c', 'launch_record.c', 'recording.c', 'runs.c', 'steps.c',
@@ -64,18 +79,19 @@ folders = [
     ['binary.c', 'demangle.c', 'disassemble.c', 'indirect.c', 'inspect.c', 'landmarks.c', 'layout.c',
      'line_table.c', 'names.c', 'producer.c', 'ranges.c', 'scopes.c', 'sections.c', 'skid.c', 'units.c']],
   ['import', ['import/capture', 'import/coverage', 'import/symbols', 'store'], [],
-    ['apportion.c', 'attribute.c', 'catalog.c', 'code.c', 'contexts.c', 'counts.c', 'runners.c', 'regions.c',
-    'repetitions.c', 'gmon_classic.c',
-     'gmon_profile.c', 'gmon_program.c', 'import.c', 'locate.c', 'processes.c', 'remarks.c',
+    ['apportion.c', 'attribute.c', 'catalog.c', 'code.c', 'contexts.c', 'counts.c', 'gmon_classic.c',
+     'gmon_profile.c', 'gmon_program.c', 'import.c', 'locate.c', 'processes.c', 'regions.c',
+     'remarks.c', 'repetitions.c', 'runners.c',
      'source_files.c', 'thread.c', 'timeline.c', 'parallel/clocks.c', 'parallel/meetings.c',
      'parallel/ranks.c', 'parallel/sums.c', 'parallel/supersteps.c', 'parallel/workers.c']],
-  ['toolchain/expand', [], [], ['callees.c', 'expand.c', 'listing.c'], 'hooks_x86_64.s'],
+  ['toolchain/expand', [], [], ['callees.c', 'expand.c', 'listing.c'],
+    embed.process('toolchain/expand/hooks_x86_64.s')],
   ['toolchain', ['base'], [cc.find_library('pfm'), dependency('threads'), kernels], ['compiler.c', 'events.c',
     'installation.c', 'invocation.c', 'launch.c', 'machine.c', 'mpi.c']],
 ]
 parts = {}
 foreach folder : folders
-  sources = folder.length() > 4 ? [embed.process(folder[0] / folder[4])] : []
+  sources = folder.length() > 4 ? [folder[4]] : []
   foreach source : folder[3]
     sources += folder[0] / source
   endforeach
@@ -89,15 +105,14 @@ endforeach
 
 dwell = executable('dwell',
   files(
-    'cli/annotate.c', 'cli/command.c', 'cli/comparing.c', 'cli/compile.c', 'cli/diff.c', 'cli/regions.c',
-    'cli/database.c', 'cli/export.c',
-    'cli/gprof.c', 'cli/gprof_input.c', 'cli/gprof_options.c', 'cli/imbalance.c', 'cli/import.c',
-    'cli/main.c',
-    'cli/present.c', 'cli/reading.c', 'cli/report.c', 'cli/run.c', 'cli/sql.c', 'cli/tasks.c',
-    'cli/top.c', 'cli/tree.c',
+    'cli/annotate.c', 'cli/command.c', 'cli/comparing.c', 'cli/compile.c', 'cli/database.c',
+    'cli/diff.c', 'cli/export.c', 'cli/gprof.c', 'cli/gprof_input.c', 'cli/gprof_options.c',
+    'cli/html.c', 'cli/imbalance.c', 'cli/import.c', 'cli/main.c', 'cli/present.c', 'cli/reading.c',
+    'cli/regions.c', 'cli/report.c', 'cli/run.c', 'cli/sql.c', 'cli/tasks.c', 'cli/top.c',
+    'cli/tree.c',
   ),
   dependencies: [parts['export'], parts['import'], parts['report'], parts['report/gprof'],
-    parts['screen'], parts['toolchain']],
+    parts['screen'], parts['toolchain'], parts['viewer']],
   install: true,
 )
 

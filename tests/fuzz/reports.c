@@ -179,7 +179,7 @@ static void write_comparison(Profile *profile, bool *threads, unsigned variant)
     struct page page = page_open(fuzz_sink(), variant % FORMATS, profile, false);
     g_autoptr(Diff) diff = diff_new(both, (bool *[]){threads, threads});
     g_autoptr(Scaling) scaling = scaling_new(both, SIDES);
-    g_autoptr(GPtrArray) labels = report_matched_labels(diff->matching, variant & 1);
+    g_autoptr(GPtrArray) labels = matching_labels(diff->matching, variant & 1);
     g_autofree bool *all = memset(g_malloc(labels->len + 1), true, labels->len + 1);
     const GArray *rows = variant & 2 ? diff->paths : diff->functions;
     g_autoptr(GArray) indices = diff_rank(rows, all);

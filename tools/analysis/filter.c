@@ -187,7 +187,7 @@ bool *filter_contexts(const Profile *profile, const bool *threads, const bool *c
     bool *wanted = g_new0(bool, profile->contexts->len + 1);
     for (int i = 0; i < profile_count(profile, contexts); i++) {
         const struct context *context = profile_context(profile, i);
-        wanted[i] = threads[context->thread] &&
+        wanted[i] = (!threads || threads[context->thread]) &&
                     (chosen[context->function] ||
                      (with_callees && context->parent != NONE && wanted[context->parent]));
     }

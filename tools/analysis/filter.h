@@ -21,8 +21,8 @@ bool *filter_choose(const Profile *profile, const struct patterns *patterns);
 /* For each source, whether it matches one of the patterns for paths, which may be null for all. */
 bool *filter_sources(const Profile *profile, char **patterns);
 
-/* For each context, whether it is in one of `threads`, not hidden, and of a chosen function; or,
- * `with_callees`, below one. */
+/* For each context, whether it is in one of `threads` (null for all), not hidden, and of a chosen
+ * function; or, `with_callees`, below one. */
 bool *filter_contexts(const Profile *profile, const bool *threads, const bool *chosen,
                       const struct patterns *hiding, bool with_callees);
 

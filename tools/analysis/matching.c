@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/filter.h"
+#include "analysis/labels.h"
 
 /* The name of an OpenMP body has its line, which any edit moves. */
 static char *plain_name(const struct function *function)
@@ -121,4 +122,20 @@ void matching_fold_inlined(Profile *const *profiles, int count)
         if (hides_any)
             filter_hide_these(profiles[i], hidden);
     }
+}
+
+GPtrArray *matching_labels(const Matching *matching, bool full_names)
+{
+    g_autoptr(Profile) all = profile_new();
+    for (guint key = 0; key < matching->functions->len; key++) {
+        const struct matched *matched = &g_array_index(matching->functions, struct matched, key);
+        struct function function = *profile_function(matched->profile, matched->function);
+        if (function.module != NONE)
+            function.module =
+                profile_add_module(all, *profile_module(matched->profile, function.module));
+        function.name = profile_keep(all, function.name);
+        function.file = profile_keep(all, function.file);
+        profile_add_function(all, function);
+    }
+    return labels_for(all, full_names);
 }

@@ -20,6 +20,9 @@ Matching *matching_new(Profile *const *profiles, int count);
 void matching_free(Matching *matching);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matching, matching_free)
 
+/* What each of the matched functions is called, by key. */
+GPtrArray *matching_labels(const Matching *matching, bool full_names);
+
 /* Folds into their callers the functions of each profile that another has only inlined. Needs
  * their contexts and inlinings. */
 void matching_fold_inlined(Profile *const *profiles, int count);

@@ -240,6 +240,11 @@ void totals_lead_with_counter(Profile *profile, int counter)
     exchange_spots(profile, counter);
 }
 
+struct amount totals_amount(const Profile *profile, double value)
+{
+    return profile->metric ? units_events(value) : units_time(value);
+}
+
 double totals_ratio(const struct ratio *ratio, const int terms[2], const int64_t *counts)
 {
     return counts[terms[1]] > 0

@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_TOTALS_H
 #define ANALYSIS_TOTALS_H
 
+#include "base/units.h"
 #include "store/profile.h"
 
 /* A function's or an arc's total is the time during which it is anywhere on the stack. */
@@ -15,6 +16,9 @@ void totals_lead_with(Profile *profile, enum time_kind kind);
 
 /* Makes a counter the metric of a whole profile that has none yet, in lines too. */
 void totals_lead_with_counter(Profile *profile, int counter);
+
+/* A CPU time, or a count if the profile's metric is a counter. */
+struct amount totals_amount(const Profile *profile, double value);
 
 /* `terms` are from profile_has_ratio. UNKNOWN if there is nothing to divide by. */
 double totals_ratio(const struct ratio *ratio, const int terms[2], const int64_t *counts);

@@ -1,9 +1,9 @@
 #include "base/table.h"
 
-#include <json.h>
 #include <math.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "base/text.h"
 
 enum { GUTTER = 2, WIDEST_PADDING = 80, WIDEST_RULE = 79, MOST_HELD_BYTES = 32 << 20 };
@@ -143,22 +143,14 @@ static void write_csv(const struct table *table, struct cell cell, bool is_last)
     fputc(is_last ? '\n' : ',', table->out);
 }
 
-static void write_json_text(FILE *out, const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    struct json_object *string = json_object_new_string(valid);
-    fputs(json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE), out);
-    json_object_put(string);
-}
-
 static void write_json(const struct table *table, struct cell cell, bool is_last)
 {
     if (table->next_column == 0)
         fputs(table->rows ? ",\n  {" : "[\n  {", table->out);
-    write_json_text(table->out, column_at(table, table->next_column)->title);
+    json_write_text(table->out, column_at(table, table->next_column)->title);
     fputs(": ", table->out);
     if (cell.type == CELL_TEXT) {
-        write_json_text(table->out, cell.text);
+        json_write_text(table->out, cell.text);
     } else if (cell.type == CELL_NULL || (cell.type == CELL_REAL && !isfinite(cell.real))) {
         fputs("null", table->out);
     } else {

@@ -67,7 +67,7 @@ static bool write_scaling(const struct page *page, const Compared *compared, GEr
     if (!chosen)
         return false;
     g_autoptr(GPtrArray) labels =
-        report_matched_labels(scaling->matching, reading.full_names || page->format != TABLE_TEXT);
+        matching_labels(scaling->matching, reading.full_names || page->format != TABLE_TEXT);
     write_title(page, "Scaling");
     report_scaling(page, scaling, compared->paths, labels, chosen, rows_for(page, TEXT_ROWS));
     return true;
@@ -120,7 +120,7 @@ static bool write_changes(const struct page *page, const Compared *compared, dou
     if (!chosen)
         return false;
     g_autoptr(GPtrArray) labels =
-        report_matched_labels(diff->matching, reading.full_names || page->format != TABLE_TEXT);
+        matching_labels(diff->matching, reading.full_names || page->format != TABLE_TEXT);
     if (page->format == TABLE_TEXT) {
         fputc('\n', page->out);
         report_diff_sums(page, diff);

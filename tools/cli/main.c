@@ -9,7 +9,7 @@
 static const struct command *const commands[] = {
     &compile_command,  &run_command,   &import_command, &report_command,    &tree_command,
     &annotate_command, &tasks_command, &top_command,    &imbalance_command, &regions_command,
-    &diff_command,     &sql_command,   &export_command, &gprof_command,
+    &diff_command,     &html_command,  &sql_command,    &export_command,    &gprof_command,
 };
 
 static void write_usage(FILE *out)

@@ -56,9 +56,9 @@ bool present_apply_metric(Profile *profile, const char *path, GError **error)
 }
 
 /* Inlined functions come first, so that they can be hidden. */
-static void reshape(Profile *profile, const struct presenter *presenter)
+void present_reshape(Profile *profile, enum store_depth depth)
 {
-    if (presenter->depth >= STORE_LINES)
+    if (depth >= STORE_LINES)
         lines_share(profile);
     if (reading.unfolds_inlined)
         inlined_unfold(profile);
@@ -86,7 +86,7 @@ static void show(Profile *profile, int index, void *data)
     if (showing->error)
         return;
     if (!showing->presenter->takes_whole)
-        reshape(profile, showing->presenter);
+        present_reshape(profile, showing->presenter->depth);
     if (reading.unfolds_inlined && index == NONE &&
         !check_functions(profile, showing->view.path, &showing->error))
         return;
@@ -150,6 +150,8 @@ int present_database(const struct command *command, GStrv operands,
                                *operands);
     if (reading.top < 0)
         return command_misused(command, "--top takes a number above zero, not %d", reading.top);
+    if (reading.depth < 0)
+        return command_misused(command, "--depth takes a number above zero, not %d", reading.depth);
     if (reading.metric && (reading.has_leading || presenter->takes_whole))
         return command_misused(
             command,
@@ -180,4 +182,34 @@ bool present_load_events(const struct view *view, struct event_query query, GErr
                                                 &reading.hidden, !query.slowest);
     query.contexts = contexts;
     return store_read_events(view->path, view->profile, &query, error);
+}
+
+struct timeline present_timeline(const struct view *view, bool **contexts)
+{
+    struct timeline timeline = {view->path, view->profile, reading.window};
+    timeline.query.contexts = *contexts =
+        filter_contexts(view->profile, view->threads, view->chosen, &reading.hidden, true);
+    return timeline;
+}
+
+bool present_tree(const struct view *view, double usual_least_percent, struct tree *tree,
+                  GError **error)
+{
+    enum ranking_key usual_key = reading.bottom_up ? RANK_SELF : RANK_TOTAL;
+    *tree = tree_build(view->profile,
+                       &(struct tree_request){.bottom_up = reading.bottom_up,
+                                              .chosen = view->chosen,
+                                              .key = reading.has_key ? reading.key : usual_key,
+                                              .depth = (guint)reading.depth,
+                                              .top = (guint)reading.top,
+                                              .least_percent = reading.least_percent < 0
+                                                                   ? usual_least_percent
+                                                                   : reading.least_percent});
+    if (!tree->is_too_large)
+        return true;
+    g_autoptr(GArray) rows = tree->rows;
+    return fail(error,
+                "the bottom-up tree of %s has over %s rows; choose a part with --depth, --min "
+                "or --function",
+                view->path, units_count(rows->len / 1000000 * 1000000).text);
 }

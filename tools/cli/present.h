@@ -2,6 +2,7 @@
 #ifndef CLI_PRESENT_H
 #define CLI_PRESENT_H
 
+#include "analysis/nesting.h"
 #include "cli/reading.h"
 #include "report/report.h"
 
@@ -26,6 +27,17 @@ int present_database(const struct command *command, GStrv operands,
 
 /* Applies --metric to a whole profile. */
 bool present_apply_metric(Profile *profile, const char *path, GError **error);
+
+/* Hides and unfolds functions in a profile that was read to `depth`; for those that take it whole.
+ */
+void present_reshape(Profile *profile, enum store_depth depth);
+
+/* The tree that the options choose. The caller frees its rows. */
+bool present_tree(const struct view *view, double usual_least_percent, struct tree *tree,
+                  GError **error);
+
+/* The part of the timeline that they choose, which is good until the caller frees `contexts`. */
+struct timeline present_timeline(const struct view *view, bool **contexts);
 
 /* Reads into the view's profile the events that the options choose. */
 bool present_load_events(const struct view *view, struct event_query query, GError **error);

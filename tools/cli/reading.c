@@ -5,7 +5,7 @@
 
 #include "cli/database.h"
 
-struct reading_options reading;
+struct reading_options reading = {.least_percent = -1, .window.to_ns = INT64_MAX};
 
 int reading_choose(const char *option, const char *value, const char *const *names, GError **error)
 {
@@ -58,6 +58,19 @@ static gboolean set_leading(const char *option, const char *value, G_GNUC_UNUSED
     return index >= 0;
 }
 
+static gboolean set_instant(const char *option, const char *value, G_GNUC_UNUSED gpointer data,
+                            GError **error)
+{
+    int64_t *instant =
+        strcmp(option, "--from") == 0 ? &reading.window.from_ns : &reading.window.to_ns;
+    reading.has_window = true;
+    if (units_parse_time(value, instant))
+        return TRUE;
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                "%s takes a time such as 1.5s, 20ms or 300us, not '%s'", option, value);
+    return FALSE;
+}
+
 /* Patterns are taken as file names are: as the bytes that were typed, in any locale. */
 #define PATTERNS G_OPTION_ARG_FILENAME_ARRAY
 
@@ -97,6 +110,10 @@ const GOptionEntry reading_ranking_entries[] = {
      "Report each thread, process or repetition by itself", "UNIT"},
     {"sort", 's', 0, G_OPTION_ARG_CALLBACK, set_key, "Order by self, total, calls, wait or name",
      "KEY"},
+    {0},
+};
+
+const GOptionEntry reading_inlined_entries[] = {
     {"inlined", 0, 0, G_OPTION_ARG_NONE, &reading.unfolds_inlined,
      "Show inlined functions as rows of their own", NULL},
     {0},
@@ -121,6 +138,21 @@ const GOptionEntry reading_hiding_entries[] = {
     {"hide-source", 0, 0, PATTERNS, &reading.hidden.sources, "The same, by source path", "PATTERN"},
     {"hide-module", 0, 0, PATTERNS, &reading.hidden.modules, "The same, by executable or library",
      "PATTERN"},
+    {0},
+};
+
+const GOptionEntry reading_tree_entries[] = {
+    {"bottom-up", 'b', 0, G_OPTION_ARG_NONE, &reading.bottom_up,
+     "Start where time is spent, and go up to the callers", NULL},
+    {"depth", 'd', 0, G_OPTION_ARG_INT, &reading.depth, "Show only N levels", "N"},
+    {"min", 0, 0, G_OPTION_ARG_DOUBLE, &reading.least_percent,
+     "Leave out branches below this share", "PERCENT"},
+    {0},
+};
+
+const GOptionEntry reading_window_entries[] = {
+    {"from", 0, 0, G_OPTION_ARG_CALLBACK, set_instant, "Only the timeline from here on", "TIME"},
+    {"to", 0, 0, G_OPTION_ARG_CALLBACK, set_instant, "Only the timeline up to here", "TIME"},
     {0},
 };
 

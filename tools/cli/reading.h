@@ -26,13 +26,19 @@ struct reading_options {
     int top;
     gboolean full_names;
     gboolean unfolds_inlined;
+    gboolean bottom_up;
+    int depth;
+    double least_percent; /* or negative */
+    struct event_query window;
+    bool has_window;
 };
 
 /* Filled in from these lists. */
 extern struct reading_options reading;
 extern const GOptionEntry reading_file_entries[], reading_format_entries[], reading_task_entries[],
     reading_metric_entries[], reading_time_entries[], reading_ranking_entries[],
-    reading_choice_entries[], reading_hiding_entries[];
+    reading_choice_entries[], reading_hiding_entries[], reading_inlined_entries[],
+    reading_tree_entries[], reading_window_entries[];
 
 /* The index of an option's `value` among `names`, or -1. */
 int reading_choose(const char *option, const char *value, const char *const *names, GError **error);

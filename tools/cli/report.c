@@ -115,8 +115,8 @@ static int run(const struct command *command, GStrv words)
         command, words, false,
         (const GOptionEntry *[]){reading_file_entries, reading_format_entries, entries,
                                  reading_task_entries, reading_metric_entries, reading_time_entries,
-                                 reading_ranking_entries, reading_choice_entries,
-                                 reading_hiding_entries, NULL});
+                                 reading_ranking_entries, reading_inlined_entries,
+                                 reading_choice_entries, reading_hiding_entries, NULL});
     if (slowest < 0)
         return command_misused(command, "--slowest takes a number above zero, not %d", slowest);
     if (slowest && (count_wanted() > 1 || reading.split != SPLIT_NONE))

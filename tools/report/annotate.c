@@ -197,7 +197,7 @@ static void write_passage(struct listing listing, const struct passage *passage)
     } else if (passage->source == NONE) {
         bool has_lines = profile_function(page->profile, listing.function)->source != NONE;
         fprintf(page->out, "%s has no line: %s.\n",
-                page_amount(page, (double)take_up_to(&listing, INT_MAX).ns).text,
+                totals_amount(page->profile, (double)take_up_to(&listing, INT_MAX).ns).text,
                 has_lines ? "it is not from samples in this function's code"
                           : "that takes code with hooks and with -g, as 'dwell compile' builds it");
     } else {
@@ -218,8 +218,9 @@ void report_function_title(const struct page *page, int index, int64_t ns)
     else if (function->module != NONE)
         fprintf(page->out, "  %s", profile_module(page->profile, function->module)->name);
     fprintf(page->out, "\n%s (%.1f%%) here, %s with all that it calls",
-            page_amount(page, (double)ns).text, totals_percent(ns, page->overall.leading_ns),
-            page_amount(page, (double)MAX(costs->total.cpu_ns, ns)).text);
+            totals_amount(page->profile, (double)ns).text,
+            totals_percent(ns, page->overall.leading_ns),
+            totals_amount(page->profile, (double)MAX(costs->total.cpu_ns, ns)).text);
     if (costs->calls != UNKNOWN)
         fprintf(page->out, ", %s call%s", units_count(costs->calls).text,
                 text_plural(costs->calls));

@@ -3,27 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/labels.h"
 #include "base/text.h"
 #include "report/report.h"
 
 enum { LONGEST_TEXT_PATH = 100 };
-
-GPtrArray *report_matched_labels(const Matching *matching, bool full_names)
-{
-    g_autoptr(Profile) all = profile_new();
-    for (guint key = 0; key < matching->functions->len; key++) {
-        const struct matched *matched = &g_array_index(matching->functions, struct matched, key);
-        struct function function = *profile_function(matched->profile, matched->function);
-        if (function.module != NONE)
-            function.module =
-                profile_add_module(all, *profile_module(matched->profile, function.module));
-        function.name = profile_keep(all, function.name);
-        function.file = profile_keep(all, function.file);
-        profile_add_function(all, function);
-    }
-    return labels_for(all, full_names);
-}
 
 static char *describe_machine(const Profile *profile)
 {

@@ -6,9 +6,6 @@
 #include "analysis/scaling.h"
 #include "report/figures.h"
 
-/* What each of the matched functions is called, by key. */
-GPtrArray *report_matched_labels(const Matching *matching, bool full_names);
-
 /* Text: what ran, where, and how it was built. What it shares with `before`, which may be null, is
  * left out. */
 void report_origin(FILE *out, const char *title, const char *path, const Profile *profile,

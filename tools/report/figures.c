@@ -137,11 +137,6 @@ void figures_add_time(struct table *table, double ns)
     table_add(table, cell_text(ns < 0 ? NULL : amount.text));
 }
 
-struct amount page_amount(const struct page *page, double value)
-{
-    return page->profile->metric ? units_events(value) : units_time(value);
-}
-
 const char *page_metric_name(const struct page *page)
 {
     static const char *const kinds[] = {
@@ -160,7 +155,7 @@ char *page_title(const struct page *page, const char *kind)
 
 void figures_add_amount(struct table *table, const struct page *page, double value)
 {
-    struct amount amount = page_amount(page, value);
+    struct amount amount = totals_amount(page->profile, value);
     table_add(table, cell_text(value < 0 ? NULL : amount.text));
 }
 

@@ -37,10 +37,7 @@ const Document *page_document(const struct page *page, int source);
 /* Text: says once why a source has no text, or why that may mislead. */
 void page_remark_on(const struct page *page, int source);
 
-/* A CPU time, or a count if the profile's metric is a counter. */
-struct amount page_amount(const struct page *page, double value);
-
-/* What those amounts are, for people. */
+/* What totals_amount gives, for people. */
 const char *page_metric_name(const struct page *page);
 
 /* The title of a column of data that has such amounts: "self_ns", or "self_page_faults". */

@@ -7,9 +7,7 @@ static void add_data(struct table *table, const Profile *profile, const struct e
     const struct context *context = profile_context(profile, event->context);
     table_add(table, cell_integer(context->thread + 1));
     table_add(table, cell_integer(event->context + 1));
-    table_add(table, cell_text(event->wait_kind                  ? "wait"
-                               : context->flags & CONTEXT_REGION ? "region"
-                                                                 : "call"));
+    table_add(table, cell_text(profile_event_kind(profile, event)));
     table_add(table,
               cell_text(event->wait_kind ? wait_kind_names[event->wait_kind]
                                          : profile_function(profile, context->function)->name));

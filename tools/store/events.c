@@ -98,8 +98,15 @@ static bool has_few_classes(sqlite3 *database)
     return sqlite3_step(count) == SQLITE_ROW && sqlite3_column_int64(count, 0) <= CLASSES;
 }
 
-bool store_read_events(const char *path, Profile *profile, const struct event_query *query,
-                       GError **error)
+static const char *select_for(const struct event_query *query)
+{
+    if (query->slowest)
+        return SELECT_WINDOW "AND kind <= 0 ORDER BY k.class DESC";
+    return query->is_unordered ? SELECT_WINDOW : SELECT_WINDOW "ORDER BY id";
+}
+
+bool store_visit_events(const char *path, const Profile *profile, const struct event_query *query,
+                        event_visitor *visit, void *data, GError **error)
 {
     g_autoptr(sqlite3) database = connection_open(path, error);
     if (!database)
@@ -107,25 +114,44 @@ bool store_read_events(const char *path, Profile *profile, const struct event_qu
     sqlite3_limit(database, SQLITE_LIMIT_LENGTH, LONGEST_ROW);
     if (!has_few_classes(database))
         return connection_fail_damaged(path, "its timeline has impossible classes", error);
-    g_autoptr(sqlite3_stmt) select = connection_prepare(
-        database, query->slowest ? SELECT_WINDOW "AND kind <= 0 ORDER BY k.class DESC"
-                                 : SELECT_WINDOW "ORDER BY id");
+    g_autoptr(sqlite3_stmt) select = connection_prepare(database, select_for(query));
     sqlite3_bind_int64(select, 1, query->from_ns);
     sqlite3_bind_int64(select, 2, query->to_ns);
-    GArray *events = g_array_set_size(profile->events, 0);
     int status = SQLITE_ERROR;
     while (select && (status = sqlite3_step(select)) == SQLITE_ROW) {
         struct event event;
         if (!read_event(select, profile, &event))
             return connection_fail_damaged(path, "an event holds an impossible value", error);
-        if (query->slowest && events->len >= query->slowest &&
-            class_of(&event) != class_of(profile_event(profile, (int)events->len - 1)))
-            break;
-        if (query->contexts[event.context])
-            profile_add_event(profile, event);
+        if (query->contexts[event.context] && !visit(&event, data))
+            return true;
     }
-    if (status != SQLITE_ROW && status != SQLITE_DONE)
-        return connection_fail_damaged(path, sqlite3_errmsg(database), error);
+    return status == SQLITE_DONE || connection_fail_damaged(path, sqlite3_errmsg(database), error);
+}
+
+struct keeping {
+    GArray *events;
+    guint slowest;
+};
+
+/* The slowest are in no order within their class. */
+static bool keep_event(const struct event *event, void *data)
+{
+    const struct keeping *keeping = data;
+    GArray *events = keeping->events;
+    if (keeping->slowest && events->len >= keeping->slowest &&
+        class_of(event) != class_of(&g_array_index(events, struct event, events->len - 1)))
+        return false;
+    g_array_append_vals(events, event, 1);
+    return true;
+}
+
+bool store_read_events(const char *path, Profile *profile, const struct event_query *query,
+                       GError **error)
+{
+    GArray *events = g_array_set_size(profile->events, 0);
+    if (!store_visit_events(path, profile, query, keep_event,
+                            &(struct keeping){events, query->slowest}, error))
+        return false;
     if (query->slowest) {
         g_array_sort(events, longest_first);
         g_array_set_size(events, MIN(events->len, query->slowest));

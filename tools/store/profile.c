@@ -245,3 +245,10 @@ void calls_add(int64_t *sum, int64_t more)
     if (more != UNKNOWN)
         *sum = add_saturating(MAX(*sum, 0), more);
 }
+
+const char *profile_event_kind(const Profile *profile, const struct event *event)
+{
+    if (event->wait_kind)
+        return "wait";
+    return profile_context(profile, event->context)->flags & CONTEXT_REGION ? "region" : "call";
+}

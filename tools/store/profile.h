@@ -559,4 +559,7 @@ struct times times_exchange(const Profile *profile, struct times times);
 /* Adds counts, either of which may be UNKNOWN. */
 void calls_add(int64_t *sum, int64_t more);
 
+/* "call", "region" or "wait". */
+const char *profile_event_kind(const Profile *profile, const struct event *event);
+
 #endif

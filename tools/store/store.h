@@ -29,10 +29,18 @@ struct event_query {
     int64_t to_ns;
     const bool *contexts; /* for each, whether its events are wanted */
     guint slowest;        /* if not zero, only that many calls, the longest first */
+    bool is_unordered;    /* which is faster */
 };
 
-/* Replaces the events of a profile whose contexts were read from `path`. They come by thread, and
- * then in time order. */
+/* Returns whether to go on. */
+typedef bool event_visitor(const struct event *event, void *data);
+
+/* For a profile whose contexts were read from `path`. Events come by thread, and then in time
+ * order. */
+bool store_visit_events(const char *path, const Profile *profile, const struct event_query *query,
+                        event_visitor *visit, void *data, GError **error);
+
+/* The same, in the place of the profile's events. */
 bool store_read_events(const char *path, Profile *profile, const struct event_query *query,
                        GError **error);
 

@@ -1,0 +1,163 @@
+/* Supersteps, ranked in every way, and the bytes between ranks. */
+#include "analysis/imbalance.h"
+
+#include <math.h>
+
+#include "analysis/labels.h"
+#include "analysis/pairs.h"
+#include "analysis/totals.h"
+#include "viewer/layout.h"
+#include "viewer/viewer.h"
+
+enum {
+    GRAPH_FUNCTIONS = 30,
+    GRAPH_LINKS = 90,
+    MOST_PAIRS = 20000000,
+    LARGEST_SIDE = 128,
+    MEASURES = MEASURE_WEIGHTED + 1
+};
+
+static const struct imbalance_row *row_at(const GArray *rows, guint index)
+{
+    return &g_array_index(rows, struct imbalance_row, index);
+}
+
+static void add_summary(Node *level, const Imbalance *imbalance)
+{
+    pack_text(level, "name", imbalance_level_names[imbalance->request.level]);
+    pack_number(level, "syncs", (double)imbalance->steps.syncs);
+    pack_number(level, "loadBalance", imbalance->load_balance);
+    pack_number(level, "communication", imbalance->communication_efficiency);
+    pack_number(level, "parallel", imbalance->parallel_efficiency);
+    pack_number(level, "saving", (double)imbalance->saving_ns);
+}
+
+static void add_workers(Pack *pack, Node *level, const Imbalance *imbalance)
+{
+    Sheet *shares = sheet_new("thread compute comm idle h last", NULL, NULL),
+          *causes = sheet_new("fn slowest mean", NULL, NULL);
+    for (guint i = 0; i < imbalance->shares->len; i++) {
+        const struct worker_share *share =
+            &g_array_index(imbalance->shares, struct worker_share, i);
+        SHEET_ADD(shares, share->thread);
+        sheet_add(shares, share->sums.costs, COSTS);
+        SHEET_ADD(shares, share->sums.last);
+    }
+    for (guint i = 0; i < imbalance->causes->len; i++) {
+        const struct cause_row *cause = &g_array_index(imbalance->causes, struct cause_row, i);
+        SHEET_ADD(causes, cause->function, cause->slowest_ns, cause->avg_ns);
+    }
+    pack_sheet(pack, level, "shares", shares);
+    pack_sheet(pack, level, "causes", causes);
+}
+
+/* Returns whether it has room. */
+static bool add_once(GHashTable *known, int first, int second, guint size, guint most)
+{
+    if (size == most || pair_map_get(known, first, second) != NONE)
+        return false;
+    pair_map_set(known, first, second, 1);
+    return true;
+}
+
+static int heaviest_first(gconstpointer a, gconstpointer b)
+{
+    double first = ((const struct imbalance_row *)a)->score,
+           second = ((const struct imbalance_row *)b)->score;
+    return (first < second) - (first > second);
+}
+
+/* The rows are scored by their compute time, of which a caller has at least its callee's. */
+static void add_graph(Node *level, const Profile *profile, const Imbalance *imbalance)
+{
+    g_autoptr(GArray) rows = g_array_copy(imbalance->tree);
+    g_array_sort(rows, heaviest_first);
+    g_autoptr(GHashTable) known = pair_map_new();
+    g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(int));
+    for (guint i = 0; i < rows->len; i++)
+        if (add_once(known, NONE, row_at(rows, i)->function, functions->len, GRAPH_FUNCTIONS))
+            g_array_append_val(functions, row_at(rows, i)->function);
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(struct link));
+    g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(int));
+    for (guint i = 0; i < imbalance->tree->len; i++) {
+        const struct imbalance_row *row = row_at(imbalance->tree, i);
+        struct link link = {row->depth ? g_array_index(path, int, row->depth - 1) : NONE,
+                            row->function};
+        g_array_append_val(g_array_set_size(path, (guint)row->depth), row->function);
+        if (pair_map_get(known, NONE, link.from) != NONE &&
+            pair_map_get(known, NONE, link.to) != NONE &&
+            add_once(known, link.from, link.to, links->len, GRAPH_LINKS))
+            g_array_append_val(links, link);
+    }
+    g_autoptr(GPtrArray) labels = labels_for(profile, false);
+    layout_add(level, "graph", functions, links, labels);
+}
+
+static void add_ranking(Pack *pack, Node *ranking, const Imbalance *imbalance)
+{
+    const double scale = 1e6;
+    Sheet *sheet = sheet_new("fn millionths syncs max mean min", NULL, NULL);
+    for (guint i = 0; i < imbalance->functions->len; i++) {
+        const struct imbalance_row *row = row_at(imbalance->functions, i);
+        struct spread spread = row->steps.costs[imbalance->request.cost % COSTS];
+        SHEET_ADD(sheet, row->function, llround(CLAMP(row->score, 0, scale) * scale),
+                  row->steps.syncs, spread.max, spread.avg, spread.min);
+    }
+    pack_sheet(pack, ranking, "rows", sheet);
+    Node *critical = pack_array(ranking, "critical");
+    for (guint i = 0; i < imbalance->tree->len; i++)
+        if (row_at(imbalance->tree, i)->is_critical)
+            pack_number(critical, NULL, row_at(imbalance->tree, i)->function);
+}
+
+static void add_level(Pack *pack, Node *levels, const Profile *profile,
+                      struct imbalance_request request)
+{
+    g_autoptr(Imbalance) by_compute = imbalance_new(profile, request);
+    if (!by_compute->steps.syncs)
+        return;
+    Node *level = pack_object(levels, NULL), *rankings = pack_object(level, "rankings");
+    add_summary(level, by_compute);
+    add_workers(pack, level, by_compute);
+    add_graph(level, profile, by_compute);
+    for (request.cost = 0; request.cost <= COSTS; request.cost++) {
+        Node *by_measure = pack_object(rankings, imbalance_cost_names[request.cost]);
+        for (request.measure = 0; request.measure < (request.cost == COSTS ? 1 : MEASURES);
+             request.measure++) {
+            g_autoptr(Imbalance) imbalance = imbalance_new(profile, request);
+            add_ranking(pack, pack_object(by_measure, imbalance_measure_names[request.measure]),
+                        imbalance);
+        }
+    }
+}
+
+static void add_matrix(Pack *pack, const Profile *profile, const bool *chosen)
+{
+    g_autoptr(GArray) pairs = pairs_list(profile, chosen, MOST_PAIRS);
+    int ranks = (int)profile_run(profile, 0)->ranks;
+    if (!pairs || !pairs->len || !ranks) {
+        pack_text(pack->root, "matrix", NULL);
+        return;
+    }
+    int block = (ranks + LARGEST_SIDE - 1) / LARGEST_SIDE, side = (ranks + block - 1) / block;
+    g_autofree int64_t *cells = pairs_matrix(pairs, block, side);
+    Node *matrix = pack_object(pack->root, "matrix");
+    pack_number(matrix, "ranks", ranks);
+    pack_number(matrix, "block", block);
+    pack_number(matrix, "side", side);
+    Sheet *sheet = sheet_new("bytes", NULL, NULL);
+    sheet_add(sheet, cells, (size_t)side * (size_t)side);
+    pack_sheet(pack, matrix, "cells", sheet);
+}
+
+void viewer_add_imbalance(Pack *pack, const Profile *profile, const bool *chosen)
+{
+    Node *levels = pack_array(pack->root, "levels");
+    for (enum level level = 0; profile->centres->len && level < LEVELS; level++)
+        add_level(pack, levels, profile,
+                  (struct imbalance_request){.level = level,
+                                             .cost = COST_COMPUTE,
+                                             .measure = MEASURE_ABSOLUTE,
+                                             .chosen = chosen});
+    add_matrix(pack, profile, chosen);
+}
