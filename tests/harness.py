@@ -80,7 +80,7 @@ class Workshop:
         self.folder = folder
         self.binaries = binaries
 
-    def execute(self, *command, status=0, env=None, cwd=None, **options):
+    def execute(self, *command, status=0, env=None, cwd=None, timeout=40, **options):
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("DWELL_")}
         result = subprocess.run(
             command,
@@ -88,7 +88,7 @@ class Workshop:
             env={**inherited, **(env or {})},
             capture_output=True,
             encoding="utf-8",
-            timeout=40,
+            timeout=timeout,
             **options,
         )
         assert result.returncode == status, result.stderr

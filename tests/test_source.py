@@ -113,6 +113,14 @@ def test_python():
     assert complaints("mypy", "--strict", "--cache-dir", BUILD / "mypy", *source) == ""
 
 
+def test_javascript():
+    tools, page = ROOT / "node_modules" / ".bin", ROOT / "tools" / "viewer" / "page"
+    files = [*with_suffix(".js"), ROOT / "eslint.config.js"]
+    assert complaints(tools / "prettier", "--check", page, *files) == ""
+    assert complaints(tools / "eslint", "--max-warnings=0", *files) == ""
+    assert complaints(tools / "tsc", "--project", page) == ""
+
+
 def test_shell():
     assert complaints("shellcheck", *scripts(b"sh")) == ""
 

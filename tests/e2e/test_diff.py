@@ -129,7 +129,8 @@ def test_repetitions_reread_their_input_and_stop_at_a_failure(shop):
 
 def test_a_run_that_fails_is_no_gain(shop):
     record(shop, "old.db", "0")
-    script = f"[ -e tried ] && exec {shop.build('planted.c')} 100; {shop.build('arcs.c')}; touch tried; exit 7"
+    script = f"[ -e tried ] && exec {shop.build('planted.c')} 100; "
+    script += f"{shop.build('arcs.c')}; touch tried; exit 7"
     shop.dwell("run", "--repeat", "3", "sh", "-c", script, status=7)
     assert (
         "Repetition 1 did not" in shop.dwell("diff", "--fail-over", "10", "old.db", status=3).stdout

@@ -143,7 +143,8 @@ def test_pauses_are_left_out(shop):
 def test_a_region_outlasts_a_tail_call_and_a_parallel_block(shop, how):
     shop.profile(shop.build("regions.c", flags=("-O2", "-fopenmp")), how)
     inside = shop.value(
-        "SELECT sum(total_ns) FROM stacks WHERE region AND parent_id NOT IN (SELECT id FROM stacks WHERE path LIKE '%across%')"
+        "SELECT sum(total_ns) FROM stacks WHERE region AND parent_id NOT IN "
+        "(SELECT id FROM stacks WHERE path LIKE '%across%')"
     )
     assert inside >= 0.9 * shop.flat("works")["self_ns"] > 0 and shop.notes() == ""
     assert " in " not in shop.dwell("report", "--flat").stdout.split("Flat profile")[1]

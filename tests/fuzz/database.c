@@ -33,7 +33,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     memset(contexts, true, profile->contexts->len);
     struct event_query query = {.to_ns = INT64_MAX, .contexts = contexts, .slowest = variant % 3};
     store_read_events(PATH, profile, &query, NULL);
-    fuzz_reports(profile, variant);
+    if (variant % 13 < 5)
+        fuzz_exports(PATH, profile, variant / 13);
+    else
+        fuzz_reports(profile, variant);
     return 0;
 }
 

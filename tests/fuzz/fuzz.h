@@ -24,6 +24,9 @@ FILE *fuzz_sink(void);
 /* Writes every report of a whole profile. `variant` chooses the options. */
 void fuzz_reports(Profile *profile, unsigned variant);
 
+/* The same for the exports and the page, of a profile that was read from `path`. */
+void fuzz_exports(const char *path, Profile *profile, unsigned variant);
+
 void fuzz_classic(const Classic *classic, unsigned variant);
 
 #endif

@@ -48,6 +48,14 @@ static const char *module_path(const Profile *profile, const struct function *fu
     return function->module == NONE ? NULL : profile_module(profile, function->module)->path;
 }
 
+static bool has_costs(const struct costs *costs)
+{
+    bool has_any = costs->calls > 0 || costs->total.cpu_ns || costs->total.wait_ns;
+    for (int i = 0; i < MOST_COUNTERS; i++)
+        has_any |= costs->total.counts[i] > 0;
+    return has_any;
+}
+
 bool *filter_choose(const Profile *profile, const struct patterns *patterns)
 {
     g_autoptr(GHashTable) sources = g_hash_table_new(NULL, NULL);
@@ -55,9 +63,8 @@ bool *filter_choose(const Profile *profile, const struct patterns *patterns)
     bool *chosen = g_new0(bool, profile->functions->len + 1);
     for (int i = 0; i < profile_count(profile, functions); i++) {
         const struct function *function = profile_function(profile, i);
-        const struct costs *costs = &function->costs;
         chosen[i] =
-            (costs->calls > 0 || costs->total.cpu_ns || costs->total.wait_ns) &&
+            has_costs(&function->costs) &&
             (!patterns->names || matches_name(patterns->names, function)) &&
             (!patterns->sources || matches_path(patterns->sources, function->file, sources)) &&
             (!patterns->modules ||

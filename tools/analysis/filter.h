@@ -14,8 +14,8 @@ struct patterns {
 
 bool patterns_are_empty(const struct patterns *patterns);
 
-/* For each function, whether it matches every list that there is. Functions that have neither
- * calls nor time are never chosen. */
+/* For each function, whether it matches every list that there is. Functions that have no
+ * calls, time or counts are never chosen. */
 bool *filter_choose(const Profile *profile, const struct patterns *patterns);
 
 /* For each source, whether it matches one of the patterns for paths, which may be null for all. */

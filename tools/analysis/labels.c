@@ -147,3 +147,36 @@ GPtrArray *labels_for(const Profile *profile, bool full)
     }
     return labels;
 }
+
+/* Null unless the label starts with a scope. */
+static const char *after_scope(const char *label)
+{
+    const char *end = label;
+    while (g_ascii_isalnum(*end) || *end == '_')
+        end++;
+    end += g_str_has_prefix(end, "<…>") ? strlen("<…>") : 0;
+    return end > label && g_str_has_prefix(end, "::") ? end + 2 : NULL;
+}
+
+static const char *from_last_scope(const char *label)
+{
+    for (const char *next; (next = after_scope(label)) && after_scope(next);)
+        label = next;
+    return label;
+}
+
+GPtrArray *labels_for_boxes(const GPtrArray *labels)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(hash_text, g_str_equal);
+    for (guint i = 0; i < labels->len; i++) {
+        char *tail = (char *)from_last_scope(labels->pdata[i]);
+        g_hash_table_insert(
+            counts, tail, GINT_TO_POINTER(GPOINTER_TO_INT(g_hash_table_lookup(counts, tail)) + 1));
+    }
+    GPtrArray *shorter = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < labels->len; i++) {
+        const char *tail = from_last_scope(labels->pdata[i]);
+        g_ptr_array_add(shorter, g_strdup(is_shared(counts, tail) ? labels->pdata[i] : tail));
+    }
+    return shorter;
+}

@@ -11,4 +11,8 @@ GPtrArray *labels_for(const Profile *profile, bool full);
 /* A C++ name without template arguments or parameters: std::vector::push_back. */
 char *labels_bare(const char *name);
 
+/* For drawings, which cut a label at its end: with only the last of its scopes, where that tells it
+ * from the others. */
+GPtrArray *labels_for_boxes(const GPtrArray *labels);
+
 #endif

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/labels.h"
 #include "analysis/lines.h"
-#include "analysis/metrics.h"
 #include "cli/present.h"
 #include "export/gmon.h"
 
@@ -41,6 +41,11 @@ static bool write_speedscope(struct page *page, const struct view *view, GError 
     return export_speedscope(page->out, view->profile, view->chosen, &timeline, error);
 }
 
+static GPtrArray *drawn_labels(const struct page *page)
+{
+    return reading.full_names ? g_ptr_array_ref(page->labels) : labels_for_boxes(page->labels);
+}
+
 static GArray *build_flames(const struct view *view, GError **error)
 {
     struct tree tree;
@@ -63,8 +68,9 @@ static bool write_flame_graph(struct page *page, const struct view *view, GError
     g_autoptr(GArray) flames = build_flames(view, error);
     g_autofree char *title =
         g_strconcat(page_metric_name(page), " of ", profile_run(view->profile, 0)->command, NULL);
+    g_autoptr(GPtrArray) labels = drawn_labels(page);
     if (flames)
-        export_flame_graph(page->out, view->profile, flames, page->labels, title);
+        export_flame_graph(page->out, view->profile, flames, labels, title);
     return flames;
 }
 
@@ -89,7 +95,8 @@ static bool write_dot(struct page *page, const struct view *view, G_GNUC_UNUSED 
     g_autoptr(Pruned) graph =
         pruning_new(view->profile, view->chosen, least,
                     reading.top || is_told ? (guint)reading.top : DOT_FUNCTIONS);
-    export_dot(page->out, view->profile, graph, page->labels);
+    g_autoptr(GPtrArray) labels = drawn_labels(page);
+    export_dot(page->out, view->profile, graph, labels);
     return true;
 }
 

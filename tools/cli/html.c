@@ -1,5 +1,4 @@
 #include <string.h>
-#include <unistd.h>
 
 #include "analysis/lines.h"
 #include "base/text.h"
@@ -10,15 +9,13 @@
 
 #define DEFAULT_PAGE "dwell.html"
 
-static gboolean lacks_source, unfolds_inlined;
-static char *older;
+static gboolean lacks_source;
+static char *older, *output;
 
 static const GOptionEntry entries[] = {
     {"no-source", 0, 0, G_OPTION_ARG_NONE, &lacks_source, "Leave the text of the sources out",
      NULL},
     {"diff", 0, 0, G_OPTION_ARG_FILENAME, &older, "Compare with this older database", "DB"},
-    {"inlined", 0, 0, G_OPTION_ARG_NONE, &unfolds_inlined,
-     "Show inlined functions as rows of their own", NULL},
     {0},
 };
 
@@ -54,7 +51,6 @@ static bool gather(Pack *pack, const struct view *view, GError **error)
     if (!viewer_add_timeline(pack, &timeline, error) || !add_regions(pack, view, error) ||
         (older && !add_diff(pack, view, error)))
         return false;
-    reading.unfolds_inlined = unfolds_inlined;
     present_reshape(view->profile, STORE_WHOLE);
     lines_compute(view->profile);
     viewer_add_calls(pack, view->profile);
@@ -62,30 +58,30 @@ static bool gather(Pack *pack, const struct view *view, GError **error)
     return true;
 }
 
-static bool write_page(struct page *page, const struct view *view, GError **error)
+/* The file is opened last, so that a failure leaves the old page. */
+static bool write_page(G_GNUC_UNUSED struct page *page, const struct view *view, GError **error)
 {
     g_autoptr(Pack) pack = pack_new();
-    if (!gather(pack, view, error) || !viewer_write(page->out, pack, error))
+    FILE *out = gather(pack, view, error) ? reading_open(output, error) : NULL;
+    if (!out || !viewer_write(out, pack, error) || !reading_close(out, output, error))
         return false;
     int texts = lacks_source ? 0 : profile_count(view->profile, texts);
-    if (fflush(page->out) != 0)
-        return true;
     if (texts)
         command_say(
             "wrote %s, with the text of %d source file%s in it; --no-source leaves that out",
-            reading.output, texts, text_plural(texts));
+            output, texts, text_plural(texts));
     else
-        command_say("wrote %s, with no source text", reading.output);
+        command_say("wrote %s, with no source text", output);
     return true;
 }
 
 static int run(const struct command *command, GStrv words)
 {
-    g_auto(GStrv) operands = command_parse(command, words, false,
-                                           (const GOptionEntry *[]){reading_file_entries, entries,
-                                                                    reading_hiding_entries,
-                                                                    reading_window_entries, NULL});
-    reading.output = reading.output ? reading.output : DEFAULT_PAGE;
+    g_auto(GStrv) operands = command_parse(
+        command, words, false,
+        (const GOptionEntry *[]){reading_file_entries, entries, reading_inlined_entries,
+                                 reading_hiding_entries, reading_window_entries, NULL});
+    output = reading.output ? g_steal_pointer(&reading.output) : DEFAULT_PAGE;
     return present_database(
         command, operands,
         &(struct presenter){.depth = STORE_WHOLE, .takes_whole = true, .present = write_page});

@@ -158,7 +158,7 @@ int present_database(const struct command *command, GStrv operands,
             "--metric takes the place of time, so it does not go with --time or with single calls");
     bool needs_contexts = selects_tasks() || reading.split != SPLIT_NONE || changes_times() ||
                           !patterns_are_empty(&reading.hidden);
-    if (reading.unfolds_inlined && presenter->takes_whole)
+    if (reading.unfolds_inlined && presenter->takes_whole && presenter->depth < STORE_LINES)
         return command_misused(command,
                                "--inlined is from samples, and the timeline has only real calls");
     enum store_depth depth = MAX(presenter->depth, needs_contexts ? STORE_CONTEXTS : STORE_RUN);

@@ -36,9 +36,21 @@ static void write_name(struct trace *trace, int thread, const char *kind, const 
     fprintf(trace->out, ",\"cat\":\"__metadata\",\"ts\":0,\"args\":{\"name\":%s}}", quoted);
 }
 
-/* An arrow binds to the slices at its two ends, so each thread has one for its whole life. */
-static void write_thread(struct trace *trace, int index, const struct task *origin,
-                         const bool *threads)
+/* An arrow binds to events of its own category at its two ends: an instant, and the slice that a
+ * thread has for its whole life. */
+static void write_arrow(struct trace *trace, int from, int to)
+{
+    const struct thread *creator = profile_thread(trace->profile, from);
+    int64_t to_ns = profile_thread(trace->profile, to)->start_ns;
+    int64_t from_ns = MIN(MAX(MIN(to_ns - 1, creator->end_ns - 1), creator->start_ns), to_ns);
+    for (const char *phase = "isf"; *phase; phase++) {
+        begin_event(trace, *phase, *phase == 'f' ? to : from, "\"start\"");
+        fprintf(trace->out, ",\"cat\":\"thread\",\"id\":%d,\"bp\":\"e\",\"ts\":" MICROSECONDS "}",
+                to + 1, IN_MICROSECONDS(*phase == 'f' ? to_ns : from_ns));
+    }
+}
+
+static void write_thread(struct trace *trace, int index, const struct task *origin)
 {
     const struct thread *thread = profile_thread(trace->profile, index);
     g_autofree char *path =
@@ -49,17 +61,6 @@ static void write_thread(struct trace *trace, int index, const struct task *orig
     add_span(trace, "thread", thread->start_ns, thread->end_ns);
     fprintf(trace->out, ",\"args\":{\"tid\":%" G_GINT64_FORMAT ",\"started by\":%s}}", thread->tid,
             quoted_path);
-    if (origin->creator == NONE || !threads[origin->creator])
-        return;
-    const struct thread *creator = profile_thread(trace->profile, origin->creator);
-    int64_t instants[] = {
-        MIN(MAX(MIN(thread->start_ns, creator->end_ns - 1), creator->start_ns), thread->start_ns),
-        thread->start_ns};
-    for (int end = 0; end < 2; end++) {
-        begin_event(trace, "sf"[end], end ? index : origin->creator, "\"start\"");
-        fprintf(trace->out, ",\"cat\":\"start\",\"id\":%d,\"bp\":\"e\",\"ts\":" MICROSECONDS "}",
-                index + 1, IN_MICROSECONDS(instants[end]));
-    }
 }
 
 static void write_process(struct trace *trace, int thread)
@@ -91,7 +92,9 @@ static void write_tasks(struct trace *trace, const bool *threads)
         if (!is_named[task->process])
             write_process(trace, task->thread);
         is_named[task->process] = true;
-        write_thread(trace, task->thread, origin, threads);
+        if (origin->creator != NONE && threads[origin->creator])
+            write_arrow(trace, origin->creator, task->thread);
+        write_thread(trace, task->thread, origin);
     }
 }
 

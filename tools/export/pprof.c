@@ -100,7 +100,9 @@ static void write_function(struct writing *writing, int index)
     Pprof__Function row = PPROF__FUNCTION__INIT;
     row.id = (uint64_t)index + 1;
     row.name = text_of(writing, function->name);
-    row.system_name = text_of(writing, function->symbol);
+    /* pprof would demangle a name that equals this. */
+    row.system_name =
+        text_of(writing, g_strcmp0(function->symbol, function->name) ? function->symbol : NULL);
     row.filename = text_of(writing, function->file);
     row.start_line = MAX(function->line, 0);
     WRITE_ROW(writing, function, &row);

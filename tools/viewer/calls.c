@@ -124,9 +124,15 @@ static void add_graph(Pack *pack, const Profile *profile, const GPtrArray *label
     layout_add(pack->root, "graph", graph->functions, links, labels);
 }
 
-void viewer_add_calls(Pack *pack, const Profile *profile)
+GPtrArray *viewer_labels(const Profile *profile)
 {
     g_autoptr(GPtrArray) labels = labels_for(profile, false);
+    return labels_for_boxes(labels);
+}
+
+void viewer_add_calls(Pack *pack, const Profile *profile)
+{
+    g_autoptr(GPtrArray) labels = viewer_labels(profile);
     add_functions(pack, profile, labels);
     add_contexts(pack, profile);
     add_flats(pack, profile);

@@ -1,6 +1,7 @@
 /* The paths of two runs, beside each other. */
 #include <math.h>
 
+#include "analysis/labels.h"
 #include "viewer/viewer.h"
 
 static int64_t whole(double number)
@@ -29,7 +30,8 @@ void viewer_add_diff(Pack *pack, const Diff *diff)
     pack_text(node, "command", profile_run(diff->profiles[OLD], 0)->command);
     pack_number(node, "startedMs",
                 (double)profile_run(diff->profiles[OLD], 0)->started_unix_ns / 1e6);
-    g_autoptr(GPtrArray) texts = matching_labels(diff->matching, false);
+    g_autoptr(GPtrArray) longer = matching_labels(diff->matching, false);
+    g_autoptr(GPtrArray) texts = labels_for_boxes(longer);
     for (guint key = 0; key < texts->len; key++) {
         const struct matched *matched =
             &g_array_index(diff->matching->functions, struct matched, key);

@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "analysis/labels.h"
 #include "analysis/pairs.h"
 #include "analysis/totals.h"
 #include "viewer/layout.h"
@@ -89,7 +88,7 @@ static void add_graph(Node *level, const Profile *profile, const Imbalance *imba
             add_once(known, link.from, link.to, links->len, GRAPH_LINKS))
             g_array_append_val(links, link);
     }
-    g_autoptr(GPtrArray) labels = labels_for(profile, false);
+    g_autoptr(GPtrArray) labels = viewer_labels(profile);
     layout_add(level, "graph", functions, links, labels);
 }
 

@@ -60,6 +60,8 @@ bool viewer_add_timeline(Pack *pack, const struct timeline *timeline, GError **e
     bool is_whole = nesting_visit(timeline, add_event, &gathering, error);
     Node *node = pack_object(pack->root, "timeline");
     pack_sheet(pack, node, "events", gathering.sheet);
+    pack_number(node, "from", (double)timeline->query.from_ns);
+    pack_number(node, "to", (double)timeline->query.to_ns);
     pack_number(node, "calls", (double)gathering.calls);
     pack_number(node, "isThinned", gathering.least_bucket > 0);
     return is_whole;

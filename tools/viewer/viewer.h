@@ -21,6 +21,9 @@ void viewer_add_diff(Pack *pack, const Diff *diff);
 void viewer_add_calls(Pack *pack, const Profile *profile);
 void viewer_add_sources(Pack *pack, const Profile *profile, bool with_text);
 
+/* By function, as the page shows them. */
+GPtrArray *viewer_labels(const Profile *profile);
+
 bool viewer_write(FILE *out, const Pack *pack, GError **error);
 
 #endif

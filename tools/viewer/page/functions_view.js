@@ -123,12 +123,11 @@ function neighbours(title, end) {
     sortedBy: "total",
     onOpen: (arc) => arcs[end][arc] !== NONE && chooseFunction(arcs[end][arc]),
   });
-  const hint = make("p", "hint");
+  const hint = make("p", "hint", "None.");
   function update() {
     table.cursor = NONE;
     table.setRows(chosenFunction() === NONE ? [] : (byOtherEnd.get(chosenFunction()) ?? []));
-    hint.textContent =
-      chosenFunction() === NONE ? "Choose a function." : table.rows.length ? "" : "None.";
+    hint.hidden = table.rows.length > 0;
   }
   return { element: panel(title, table.element, hint), update };
 }
@@ -141,14 +140,13 @@ export const functionsView = {
   show() {
     const main = chosenOption("layout", LAYOUTS) === "graph" ? callGraph() : flatTable();
     const sides = [neighbours("Callers", "caller"), neighbours("Callees", "callee")];
-    const update = () => [main, ...sides].forEach((part) => part.update());
+    const aside = make("aside", "wide", ...sides.map(({ element }) => element));
+    function update() {
+      aside.hidden = chosenFunction() === NONE;
+      [main, ...sides].forEach((part) => part.update());
+    }
     update();
-    const content = make(
-      "div",
-      "beside",
-      main.element,
-      make("aside", "wide", ...sides.map(({ element }) => element)),
-    );
+    const content = make("div", "beside", main.element, aside);
     return {
       controls: [switches("layout", LAYOUTS), taskMenu(), metricMenu(), searchBox()],
       content,

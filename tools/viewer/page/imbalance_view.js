@@ -9,7 +9,7 @@ import { drawMatrix } from "./matrix.js";
 import { choose } from "./state.js";
 import { Table, figureColumn } from "./table.js";
 import { chosenTask, taskKey, taskTitle, threads } from "./tasks.js";
-import { bytesText, countText, percentText, realText, timeText } from "./units.js";
+import { bytesText, countText, percentText, timeText } from "./units.js";
 
 /** @type {Options} */
 const COSTS = [
@@ -29,7 +29,7 @@ const MEASURES = [
 const SHARE_PARTS = /** @type {const} */ (["compute", "comm", "idle"]);
 
 /** @param {number} millionths */
-const scoreText = (millionths) => realText(millionths / 1e6);
+const scoreText = (millionths) => (millionths / 1e6).toFixed(3);
 
 /**
  * @param {Level} level

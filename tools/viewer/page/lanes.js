@@ -12,10 +12,12 @@ import { timeText } from "./units.js";
 
 /** @typedef {{task: Task, y: number, list?: number[]}} Row A lane, or the events of one depth. */
 
-const RUN_END = data.tasks.reduce(
+const lastEnd = data.tasks.reduce(
   (end, task) => Math.max(end, task.end),
   events.end.reduce((a, b) => Math.max(a, b), 1),
 );
+const RUN_START = data.timeline.from;
+const RUN_END = Math.max(Math.min(lastEnd, data.timeline.to), RUN_START + 1);
 const SHORTEST_SPAN = 20;
 const ROWS_THAT_FIT = 36;
 
@@ -51,7 +53,7 @@ export class Lanes {
       "switches",
       button("+", () => this.zoom(0.5), "", "Zoom in (w, or Ctrl and the wheel)"),
       button("−", () => this.zoom(2), "", "Zoom out (s)"),
-      button("Whole run", () => this.show(0, RUN_END), "", "Esc"),
+      button("Whole run", () => this.show(0, Infinity), "", "Esc"),
     );
     this.listenToPointer();
     this.listenToKeys();
@@ -60,9 +62,9 @@ export class Lanes {
 
   get span() {
     const [from, to] = [Number(chosen("from")), Number(chosen("to"))];
-    return from >= 0 && to > from && to <= RUN_END
+    return from >= RUN_START && to > from && to <= RUN_END
       ? new Span(this.surface, from, to)
-      : new Span(this.surface, 0, RUN_END);
+      : new Span(this.surface, RUN_START, RUN_END);
   }
 
   /**
@@ -70,9 +72,12 @@ export class Lanes {
    * @param {number} length
    */
   show(from, length) {
-    length = Math.min(Math.max(Math.round(length), SHORTEST_SPAN), RUN_END);
-    from = Math.min(Math.max(Math.round(from), 0), RUN_END - length);
-    choose(length === RUN_END ? { from: "", to: "" } : { from, to: from + length }, true);
+    length = Math.min(Math.max(Math.round(length), SHORTEST_SPAN), RUN_END - RUN_START);
+    from = Math.min(Math.max(Math.round(from), RUN_START), RUN_END - length);
+    choose(
+      length === RUN_END - RUN_START ? { from: "", to: "" } : { from, to: from + length },
+      true,
+    );
   }
 
   /** @param {number} factor */
@@ -230,7 +235,7 @@ export class Lanes {
       ArrowLeft: () => this.walk(0, -1),
       ArrowRight: () => this.walk(0, 1),
       Enter: () => this.enter(),
-      Escape: () => this.show(0, RUN_END),
+      Escape: () => this.show(0, Infinity),
       w: () => this.zoom(0.5),
       s: () => this.zoom(2),
       a: () => this.pan(-0.25),

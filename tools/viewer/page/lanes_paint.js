@@ -11,7 +11,7 @@ import { timeText } from "./units.js";
 export const GUTTER = 210;
 export const AXIS = 24;
 export const LANE_HEIGHT = 26;
-const INDENT = 10;
+const INDENT = 12;
 
 /** Events that are narrower than this many pixels are drawn as one. */
 const GRAIN = 2;

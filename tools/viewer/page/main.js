@@ -86,7 +86,7 @@ function replaceShowing(/** @type {Showing} */ next) {
   const heir =
     document.getElementById(focused ?? "") ??
     document.querySelector("main .stack > [tabindex], main [tabindex]");
-  heir?.focus({ preventScroll: true });
+  if (showing) heir?.focus({ preventScroll: true });
   showing = next;
 }
 

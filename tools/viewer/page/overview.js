@@ -12,6 +12,19 @@ import { bytesText, countText, counted, dateText, percentText, timeText } from "
 
 const HOTTEST = 12;
 
+/** @type {Record<string, string>} */
+const AWAITED = {
+  lock: "a mutex",
+  condition: "a condition, semaphore or barrier",
+  peer: "another worker",
+  join: "a thread to end",
+  sleep: "time to pass",
+  io: "a file, pipe or socket",
+  child: "a process",
+  cpu: "a free core",
+  other: "something else",
+};
+
 function hottestFunctions() {
   const { rows, all, self, whole, metric } = chosenFlat();
   const hottest = all.filter(self).sort((a, b) => self(b) - self(a));
@@ -63,7 +76,10 @@ function waitingByKind() {
   const columns = [
     shareColumn("share", ns, wait),
     figureColumn("time", ns, timeText),
-    { title: "kind", text: (/** @type {number} */ row) => waits[row].kind },
+    {
+      title: "for",
+      text: (/** @type {number} */ row) => `${AWAITED[waits[row].kind]} (${waits[row].kind})`,
+    },
   ];
   const rows = rowsOf(waits).filter(ns);
   return rows.length

@@ -152,6 +152,7 @@ export class Surface {
   label(text, x, y, width, paint = "ink") {
     const room = Math.floor((width - 8) / LETTER_WIDTH);
     if (room < Math.min(4, text.length)) return;
+    if (text.length > room) text = text.replace(/^(\w+(<…>)?::)+/, "");
     this.use(paint);
     this.pen.fillText(
       text.length > room ? `${text.slice(0, room - 1)}…` : text,

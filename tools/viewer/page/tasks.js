@@ -26,24 +26,28 @@ export function isAlone(task) {
   return threadsByProcess.get(task.process)?.length === 1;
 }
 
+/** @param {Task} task */
+export function isProcess(task) {
+  return task.thread === NONE || isAlone(task);
+}
+
 export const shownTasks = data.tasks.filter((task) => task.thread !== NONE || !isAlone(task));
 
 /** @param {Task} task */
 export function taskKey(task) {
-  return task.thread === NONE || isAlone(task) ? `p${task.process + 1}` : `t${task.thread + 1}`;
+  return isProcess(task) ? `p${task.process + 1}` : `t${task.thread + 1}`;
 }
 
 /** @param {Task} task */
 export function taskTitle(task) {
-  const isProcess = task.thread === NONE || isAlone(task);
-  if (task.rank !== NONE && (isProcess || task.rank !== processes[task.process].rank))
+  if (task.rank !== NONE && (isProcess(task) || task.rank !== processes[task.process].rank))
     return `rank ${task.rank}`;
-  return isProcess ? `process ${task.process + 1}` : `thread ${task.thread + 1}`;
+  return isProcess(task) ? `process ${task.process + 1}` : `thread ${task.thread + 1}`;
 }
 
 /** @param {Task} task */
 export function taskLabel(task) {
-  return `${taskTitle(task)}: ${(isAlone(task) ? processes[task.process] : task).name}`;
+  return `${taskTitle(task)}: ${isProcess(task) ? processes[task.process].name.replace(/^\S*\//, "") : task.name}`;
 }
 
 const tasksByKey = new Map(shownTasks.map((task) => [taskKey(task), task]));

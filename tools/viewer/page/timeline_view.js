@@ -8,7 +8,7 @@ import { chooseFunction } from "./selection.js";
 import { choose } from "./state.js";
 import {
   chosenTask,
-  isAlone,
+  isProcess,
   processes,
   shownTasks,
   taskLabel,
@@ -48,7 +48,6 @@ export function withOmissions(lanes) {
 /** @param {Task} task */
 function describeTask(task) {
   const { name, host, exitCode, signal } = processes[task.process];
-  const isProcess = task.thread === NONE || isAlone(task);
   const { creator, stack } = originOf(task);
   const calls = stack.map((fn) =>
     make(
@@ -61,7 +60,7 @@ function describeTask(task) {
     panel(
       taskTitle(task),
       facts([
-        [isProcess ? "Command" : "Name", isProcess ? name : task.name],
+        [isProcess(task) ? "Command" : "Name", isProcess(task) ? name : task.name],
         ["Host", host ?? ""],
         ["Started at", timeText(task.start)],
         ["Lasted", timeText(task.end - task.start)],
@@ -69,7 +68,7 @@ function describeTask(task) {
         ["Waiting", timeText(task.wait)],
         [
           "Ended with",
-          !isProcess
+          !isProcess(task)
             ? ""
             : signal > 0
               ? `signal ${signal}`
@@ -92,7 +91,7 @@ function describeTask(task) {
 
 /** @returns {Showing} */
 function showTimeline() {
-  if (!events.length && !shownTasks.some((task) => task.end > 0)) return { content: noTimeline() };
+  if (!events.length) return { content: noTimeline() };
   const lanes = new Lanes(shownTasks, false);
   const details = make("aside");
   function update() {
