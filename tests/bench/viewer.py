@@ -16,8 +16,8 @@ def record():
     run(DWELL, "compile", "gcc", "-O2", HERE / "workloads" / "bushy.c", "-o", bushy)
     commands = {
         "script": [builds.build(script, "dwell"), str(script.rounds)],
-        "large": ["--trace", bushy, "9"],
-        "longer": ["--trace", bushy, "45"],
+        "large": ["--trace", bushy, "10"],
+        "longer": ["--trace", bushy, "50"],
     }
     for name, command in commands.items():
         clear_scratch()

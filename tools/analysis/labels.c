@@ -165,6 +165,15 @@ static const char *from_last_scope(const char *label)
     return label;
 }
 
+char *labels_fit(const char *label, size_t room)
+{
+    while (strlen(label) > room && after_scope(label))
+        label = after_scope(label);
+    char *fitted = g_strdup(label);
+    text_cut(fitted, room);
+    return fitted;
+}
+
 GPtrArray *labels_for_boxes(const GPtrArray *labels)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new(hash_text, g_str_equal);

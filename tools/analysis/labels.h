@@ -15,4 +15,7 @@ char *labels_bare(const char *name);
  * from the others. */
 GPtrArray *labels_for_boxes(const GPtrArray *labels);
 
+/* As much of a label as fits into `room` bytes. Its scopes go first. */
+char *labels_fit(const char *label, size_t room);
+
 #endif

@@ -1,6 +1,7 @@
 /* The call graph, for Graphviz. */
 #include <math.h>
 
+#include "analysis/labels.h"
 #include "analysis/totals.h"
 #include "base/text.h"
 #include "export/export.h"
@@ -10,8 +11,7 @@ enum { LONGEST_LABEL = 200 };
 /* In a label, Graphviz reads escapes and HTML's entities. */
 static void write_label_text(FILE *out, const char *text)
 {
-    g_autofree char *shown = g_strdup(text);
-    text_cut(shown, LONGEST_LABEL);
+    g_autofree char *shown = labels_fit(text, LONGEST_LABEL);
     for (const char *letter = shown; *letter; letter++) {
         if (*letter == '"' || *letter == '\\')
             fputc('\\', out);

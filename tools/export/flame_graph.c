@@ -1,8 +1,7 @@
 #include <math.h>
 
+#include "analysis/labels.h"
 #include "analysis/totals.h"
-#include "base/text.h"
-#include "base/units.h"
 #include "export/export.h"
 #include "export/svg.h"
 
@@ -35,8 +34,7 @@ static void draw_box(FILE *out, const Profile *profile, const struct flame *flam
               totals_percent(flame->width, whole), class_of(function));
     size_t room = (size_t)fmax((width - 2 * PADDING) / LETTER_WIDTH, 0);
     if (room > 3) {
-        g_autofree char *shown = g_strdup(label);
-        text_cut(shown, room + 1);
+        g_autofree char *shown = labels_fit(label, room + 1);
         svg_write(out, "<text x='%d' y='%d'>%s</text>", PADDING, ROW - 6, shown);
     }
     fputs("</svg>\n", out);

@@ -10,16 +10,16 @@ enum {
     NODE_HEIGHT = 40,
     NARROWEST_NODE = 150,
     PADDING = 20,
-    LONGEST_LABEL = 34
+    LONGEST_LABEL = 26
 };
-#define LETTER_WIDTH 7.4
+#define LETTER_WIDTH 7.0
 
 /* Of the lines that dot -Tplain writes. */
 enum { GRAPH_WORDS = 4, NODE_WORDS = 6, FIRST_EDGE_POINT = 4 };
 
 static char *describe(const GArray *functions, const GArray *links, const GPtrArray *labels)
 {
-    GString *text = g_string_new("digraph { nodesep=0.25; ranksep=0.4; nslimit=20; node "
+    GString *text = g_string_new("digraph { nodesep=0.15; ranksep=0.4; nslimit=20; node "
                                  "[shape=box, fixedsize=true, label=\"\"];"
                                  "edge [arrowhead=none];\n");
     for (guint i = 0; i < functions->len; i++) {

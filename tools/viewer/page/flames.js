@@ -79,7 +79,6 @@ export class Flames {
     this.select(box);
     const depth = pathTo(box).length - 1;
     const place = () => this.placed[depth]?.find((placed) => placed.box === box);
-    this.surface.draw();
     if (!place()) this.zoomTo(box);
     this.surface.reveal(depth * BOX_HEIGHT);
     this.surface.draw();

@@ -3,9 +3,10 @@
 import { data } from "./data.js";
 import { make, makeShape, nothingHere, onKeys, withPart } from "./dom.js";
 import { chooseFunction, chosenFunction, searchMatches } from "./selection.js";
+import { fitted } from "./units.js";
 
 const GRAPH_MARGIN = 10;
-const LONGEST_NODE_LABEL = 34;
+const LONGEST_NODE_LABEL = 26;
 
 /**
  * @typedef {object} Shading
@@ -19,15 +20,12 @@ const LONGEST_NODE_LABEL = 34;
  */
 function drawNode({ fn, x, y, width, height }, shading) {
   const { heat, text } = shading.ofNode(fn);
-  const label = data.labels[fn];
-  const shown =
-    label.length > LONGEST_NODE_LABEL ? `${label.slice(0, LONGEST_NODE_LABEL - 1)}…` : label;
   const group = makeShape(
     "g",
     { class: "node", tabindex: 0, role: "button", transform: `translate(${x} ${y})` },
     makeShape("title", {}, data.names[fn]),
     withPart(makeShape("rect", { width, height, rx: 5 }), heat),
-    makeShape("text", { x: width / 2, y: 17 }, shown),
+    makeShape("text", { x: width / 2, y: 17 }, fitted(data.labels[fn], LONGEST_NODE_LABEL)),
     makeShape("text", { x: width / 2, y: 32, class: "small" }, text),
   );
   group.onclick = () => chooseFunction(fn);

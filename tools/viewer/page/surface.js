@@ -2,6 +2,7 @@
 import { data } from "./data.js";
 import { make, showTip } from "./dom.js";
 import { kindOf } from "./selection.js";
+import { fitted } from "./units.js";
 
 export const BOX_HEIGHT = 19;
 const LETTER_WIDTH = 6.2;
@@ -44,7 +45,7 @@ export class Surface {
   }
 
   invalidate() {
-    if (!this.isPending) requestAnimationFrame(() => this.draw());
+    if (!this.isPending) requestAnimationFrame(() => this.isPending && this.draw());
     this.isPending = true;
   }
 
@@ -152,13 +153,7 @@ export class Surface {
   label(text, x, y, width, paint = "ink") {
     const room = Math.floor((width - 8) / LETTER_WIDTH);
     if (room < Math.min(4, text.length)) return;
-    if (text.length > room) text = text.replace(/^(\w+(<…>)?::)+/, "");
     this.use(paint);
-    this.pen.fillText(
-      text.length > room ? `${text.slice(0, room - 1)}…` : text,
-      x + 4,
-      y + BOX_HEIGHT / 2,
-      width - 7,
-    );
+    this.pen.fillText(fitted(text, room), x + 4, y + BOX_HEIGHT / 2, width - 7);
   }
 }

@@ -31,7 +31,11 @@ export class Table {
   /** @type {number[]} */
   rows = [];
   cursor = NONE;
-  body = make("tbody");
+  /** @type {Map<number, HTMLTableRowElement>} By their place in `rows`. */
+  lines = new Map();
+  above = make("tr", { ariaHidden: "true" });
+  below = make("tr", { ariaHidden: "true" });
+  body = make("tbody", {}, this.above, this.below);
   head = make("tr");
 
   /**
@@ -99,6 +103,8 @@ export class Table {
       const order = direction > 0 ? "ascending" : "descending";
       this.head.children[i].ariaSort = column === this.sorter ? order : null;
     });
+    this.lines.clear();
+    this.body.replaceChildren(this.above, this.below);
     this.update();
   }
 
@@ -125,8 +131,8 @@ export class Table {
   /** @param {number} place */
   moveTo(place) {
     this.cursor = Math.min(Math.max(place, 0), this.rows.length - 1);
-    if (this.cursor !== NONE) this.options.onChoose?.(this.rows[this.cursor]);
     this.reveal();
+    if (this.cursor !== NONE) this.options.onChoose?.(this.rows[this.cursor]);
   }
 
   /** @param {number} place */
@@ -137,21 +143,26 @@ export class Table {
       if (tip) cell.title = tip(row);
       return part ? withPart(cell, part(row)) : cell;
     });
-    const line = make("tr", { ariaSelected: String(place === this.cursor) }, ...cells);
-    // The first click replaces the row, so that it would see no dblclick event.
-    line.onclick = ({ detail }) =>
-      detail > 1 ? this.options.onOpen?.(row) : getSelection()?.isCollapsed && this.moveTo(place);
+    const line = make("tr", {}, ...cells);
+    line.onclick = () => getSelection()?.isCollapsed && this.moveTo(place);
+    line.ondblclick = () => this.options.onOpen?.(row);
     return withPart(line, this.options.heat?.(row) ?? 0);
   }
 
+  /** Rows that stay in sight are kept. */
   draw() {
     const first = Math.min(Math.floor(this.element.scrollTop / TABLE_ROW), this.rows.length);
     const end = Math.min(first + Math.ceil(innerHeight / TABLE_ROW), this.rows.length);
-    const [above, below] = [make("tr", { ariaHidden: "true" }), make("tr", { ariaHidden: "true" })];
-    above.style.height = `${first * TABLE_ROW}px`;
-    below.style.height = `${(this.rows.length - end) * TABLE_ROW}px`;
-    const lines = Array.from({ length: end - first }, (_, i) => this.makeRow(first + i));
-    this.body.replaceChildren(above, ...lines, below);
+    for (const [place, line] of this.lines)
+      if ((place < first || place >= end) && this.lines.delete(place)) line.remove();
+    for (let place = end - 1, next = this.below; place >= first; place--) {
+      const line = this.lines.get(place) ?? this.body.insertBefore(this.makeRow(place), next);
+      const isChosen = String(place === this.cursor);
+      if (line.ariaSelected !== isChosen) line.ariaSelected = isChosen;
+      this.lines.set(place, (next = line));
+    }
+    this.above.style.height = `${first * TABLE_ROW}px`;
+    this.below.style.height = `${(this.rows.length - end) * TABLE_ROW}px`;
   }
 }
 

@@ -1,4 +1,4 @@
-// Figures, written as the reports write them. One that is not known is blank.
+// Figures and names, written as the reports write them. One that is not known is blank.
 
 /**
  * @param {number} value
@@ -70,4 +70,14 @@ export function changeText(before, after) {
 /** @param {number} unixMs */
 export function dateText(unixMs) {
   return new Date(unixMs).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+}
+
+/**
+ * As much of a name as fits into some letters. Its scopes go first.
+ * @param {string} name
+ * @param {number} room
+ */
+export function fitted(name, room) {
+  if (name.length > room) name = name.replace(/^(\w+(<…>)?::)+/, "");
+  return name.length > room ? `${name.slice(0, room - 1)}…` : name;
 }
