@@ -2,7 +2,8 @@ project('dwell', 'c',
   version: '0.1.0',
   license: ['GPL-3.0-or-later', 'MIT'],
   meson_version: '>= 1.0',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized', 'libdir=lib'],
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized', 'libdir=lib',
+    'pkgconfig.relocatable=true'],
 )
 
 cc = meson.get_compiler('c')
@@ -23,5 +24,7 @@ subdir('include')
 subdir('runtime')
 if get_option('tools')
   subdir('tools')
-  subdir('tests/unit')
+  if not meson.is_subproject()
+    subdir('tests/unit')
+  endif
 endif

@@ -55,12 +55,12 @@ runtime_settings = {
 # For executables only, whose thread-locals are cheapest to reach. On RISC-V, GNU ld would then give
 # them text relocations.
 own_tls_model = cpu == 'riscv64' ? 'initial-exec' : 'local-exec'
-static_library('dwell', runtime_sources, wrapper_sources, 'watch/redirect.c',
+static_runtime = static_library('dwell', runtime_sources, wrapper_sources, 'watch/redirect.c',
   c_args: runtime_args + ['-ftls-model=' + own_tls_model, '-DDWELL_IN_EXECUTABLE'],
   kwargs: runtime_settings,
 )
 
-shared_library('dwell', runtime_sources, wrapper_sources, 'watch/interpose.c', versions[0],
+shared_runtime = shared_library('dwell', runtime_sources, wrapper_sources, 'watch/interpose.c', versions[0],
   c_args: runtime_args + ['-ftls-model=initial-exec'],
   link_args: [
     '-Wl,-z,now,-z,nodelete,-Bsymbolic-functions',
@@ -100,6 +100,14 @@ custom_target(
 program_args = cpu == 'riscv64' ? ['-fasynchronous-unwind-tables'] : []
 
 # glibc has empty hooks of the same names, so the link has to insist on these.
+insisting = '-Wl,-u,__cyg_profile_func_enter,-u,' + (cpu == 'x86_64' ? '__fentry__' : '_mcount')
+meson.override_dependency('dwell', declare_dependency(
+  include_directories: [public_include, include_directories('../include/dwell')],
+  compile_args: program_args,
+  link_args: ['-Wl,--eh-frame-hdr', insisting],
+  link_with: shared_runtime,
+))
+
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(
   name: 'dwell',
@@ -107,9 +115,9 @@ pkgconfig.generate(
   subdirs: ['.', 'dwell'],
   extra_cflags: program_args,
   libraries: [
-    '-L${libdir}', '-Wl,-rpath,${libdir}', '-Wl,--eh-frame-hdr',
-    '-Wl,-u,__cyg_profile_func_enter,-u,' + (cpu == 'x86_64' ? '__fentry__' : '_mcount'),
-    '-Wl,--push-state,--no-as-needed,-ldwell,--pop-state',
+    '-Wl,-rpath,${libdir}', '-Wl,--eh-frame-hdr',
+    insisting,
+    '-Wl,--push-state,--no-as-needed,${libdir}/libdwell.so,--pop-state',
   ],
 )
 

@@ -42,11 +42,8 @@ static struct dwell_sample *record_for(struct dwell_thread *thread, struct dwell
 void dwell_samples_add(struct dwell_thread *thread, struct dwell_frame *frame, uintptr_t address,
                        uint64_t cpu_ns)
 {
-    struct dwell_edge *edge = thread->record->root, *base = edge;
-    if (address) {
-        edge = frame->edge;
-        base = dwell_merged_charge(thread, frame, cpu_ns, 0);
-    }
+    struct dwell_edge *root = thread->record->root, *edge = frame->edge ? frame->edge : root;
+    struct dwell_edge *base = address ? dwell_merged_charge(thread, frame, cpu_ns, 0) : root;
     struct dwell_sample *sample = record_for(thread, edge, base, address, DWELL_WAIT_NONE);
     if (sample) {
         sample->cpu_ns += cpu_ns;

@@ -127,16 +127,19 @@ class Workshop:
         """Returns what the program printed."""
         return self.dwell("run", program, *arguments, **options).stdout
 
+    def ordinary_user(self):
+        """The words that run a command without privileges."""
+        if os.getuid() != 0:
+            return []
+        self.folder.chmod(0o777)
+        # The capability only lets it through the private folders that the tests are in.
+        user = "setpriv --reuid=65534 --regid=65534 --clear-groups".split()
+        return user + ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
+
     def profile_as_user(self, perf, program, *arguments):
         """The program runs without privileges, and with perf_event_open allowed or denied."""
         denial = [self.build("deny.c", "plain"), "perf"] if perf == "denied" else []
-        user = []
-        if os.getuid() == 0:
-            # The capability only lets it through the private folders that the tests are in.
-            user = "setpriv --reuid=65534 --regid=65534 --clear-groups".split()
-            user += ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
-            self.folder.chmod(0o777)
-        output = self.execute(*user, *denial, program, *arguments).stdout
+        output = self.execute(*self.ordinary_user(), *denial, program, *arguments).stdout
         self.dwell("import")
         return output
 

@@ -122,7 +122,7 @@ def test_javascript():
 
 
 def test_shell():
-    assert complaints("shellcheck", *scripts(b"sh")) == ""
+    assert complaints("shellcheck", *scripts(b"sh"), *with_suffix(".bash")) == ""
 
 
 @pytest.mark.parametrize("top", ["include", "runtime", "tools"])

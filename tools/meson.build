@@ -3,11 +3,11 @@ maths = cc.find_library('m')
 
 helper_dir = get_option('libexecdir') / 'dwell'
 bin_dir = get_option('prefix') / get_option('bindir')
+relative_path = [python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]))']
 config = configuration_data()
 config.set_quoted('DWELL_VERSION', meson.project_version())
 foreach name, folder : {'LIB': get_option('libdir'), 'HELPERS': helper_dir, 'HEADERS': get_option('includedir')}
-  relative = run_command(python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]))',
-    get_option('prefix') / folder, bin_dir, check: true)
+  relative = run_command(relative_path, get_option('prefix') / folder, bin_dir, check: true)
   config.set_quoted('DWELL_BIN_TO_' + name, relative.stdout().strip())
 endforeach
 configure_file(output: 'config.h', configuration: config)
@@ -49,7 +49,7 @@ subdir('viewer/page')
 # that are generated.
 folders = [
   ['base', [], [json],
-    ['components.c', 'counters.c', 'document.c', 'forest.c', 'groups.c', 'hash.c', 'heap.c', 'json.c', 'table.c', 'text.c', 'units.c']],
+    ['components.c', 'counters.c', 'document.c', 'folder.c', 'forest.c', 'groups.c', 'hash.c', 'heap.c', 'json.c', 'table.c', 'text.c', 'units.c']],
   ['store', ['base'], [dependency('sqlite3', version: '>= 3.36')],
     ['classic.c', 'connection.c', 'events.c', 'gmon.c', 'pages.c', 'profile.c', 'query.c', 'read.c',
      'schema.c', 'tables.c', 'write.c'], embed.process('store/schema.sql')],
@@ -57,12 +57,12 @@ folders = [
     ['annotation.c', 'balance.c', 'change.c', 'diff.c', 'disparity.c', 'estimate.c', 'filter.c',
      'flames.c', 'flow.c', 'graph.c', 'imbalance.c', 'inlined.c', 'instructions.c', 'labels.c',
      'latency.c', 'lines.c', 'matching.c', 'nesting.c', 'noise.c', 'pairs.c', 'pruning.c',
-     'ranking.c', 'roofline.c', 'scaling.c', 'selection.c', 'symspec.c', 'tasks.c', 'to_classic.c',
+     'ranking.c', 'roofline.c', 'scaling.c', 'selection.c', 'symspec.c', 'tasks.c', 'tiny.c', 'to_classic.c',
      'totals.c', 'tree.c', 'waits.c']],
   ['report', ['analysis'], [],
     ['annotate.c', 'assembly.c', 'diff.c', 'figures.c', 'flat.c', 'graph.c', 'imbalance.c',
      'latency.c', 'lines.c', 'overview.c', 'regions.c', 'scaling.c', 'tasks.c', 'timeline.c',
-     'tree.c', 'waits.c', 'workers.c']],
+     'tiny.c', 'tree.c', 'waits.c', 'workers.c']],
   ['report/gprof', ['analysis'], [], ['counts.c', 'flat.c', 'graph.c', 'names.c']],
   ['export', ['analysis'], [zlib, dependency('libprotobuf-c')],
     ['callgrind.c', 'chrome.c', 'dot.c', 'flame_graph.c', 'folded.c', 'gmon.c', 'pprof.c',
@@ -105,9 +105,9 @@ endforeach
 
 dwell = executable('dwell',
   files(
-    'cli/annotate.c', 'cli/command.c', 'cli/comparing.c', 'cli/compile.c', 'cli/database.c',
-    'cli/diff.c', 'cli/export.c', 'cli/gprof.c', 'cli/gprof_input.c', 'cli/gprof_options.c',
-    'cli/html.c', 'cli/imbalance.c', 'cli/import.c', 'cli/main.c', 'cli/present.c', 'cli/reading.c',
+    'cli/annotate.c', 'cli/build.c', 'cli/command.c', 'cli/comparing.c', 'cli/compile.c', 'cli/database.c',
+    'cli/diff.c', 'cli/doctor.c', 'cli/export.c', 'cli/gprof.c', 'cli/gprof_input.c', 'cli/gprof_options.c',
+    'cli/html.c', 'cli/imbalance.c', 'cli/import.c', 'cli/main.c', 'cli/output.c', 'cli/pager.c', 'cli/present.c', 'cli/reading.c',
     'cli/regions.c', 'cli/report.c', 'cli/run.c', 'cli/sql.c', 'cli/tasks.c', 'cli/top.c',
     'cli/tree.c',
   ),
@@ -122,10 +122,28 @@ executable('dwell-expand', 'cli/expand_main.c',
   install_dir: helper_dir,
 )
 
+shared_module('dwell-catch', 'toolchain/catch.c',
+  name_prefix: '',
+  c_args: '-D_GNU_SOURCE',
+  override_options: runtime_options,
+  install: true,
+  install_dir: helper_dir,
+)
+
+executable('dwell-probe', 'toolchain/probe.c',
+  include_directories: public_include,
+  link_whole: static_runtime,
+  dependencies: runtime_dependencies,
+  override_options: runtime_options,
+  install: true,
+  install_dir: helper_dir,
+)
+
 foreach file : ['toolchain/expand/dwell.specs', 'toolchain/exports.list']
   fs.copyfile(file, install: true, install_dir: helper_dir)
 endforeach
 
 subdir('mpi')
+subdir('packaging')
 
 

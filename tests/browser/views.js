@@ -104,6 +104,8 @@ async function flames(reader) {
   ]);
   await reader.point(0.9, 3.5 * ROW);
   assert.equal((await reader.tip())[0], "heavily");
+  await reader.press("ArrowDown");
+  assert.equal((await reader.tip())[0], "heavily");
   await reader.click("all");
 
   await reader.press("/", ..."LIGHT");
@@ -141,10 +143,10 @@ async function flamesOfOtherKinds(reader) {
 
 async function timeline(reader) {
   await reader.open("view=timeline&open=none");
-  const lane = (place) => reader.point(0.02, 24 + 26 * (place + 0.5));
+  const lane = (place) => reader.point(0.1, 24 + 26 * (place + 0.5));
   await lane(1);
   assertShows((await reader.tip())[1], value("SELECT cpu_ns FROM threads WHERE id = 1"));
-  await reader.page.mouse.click(...(await lane(2)));
+  await reader.page.mouse.dblclick(...(await lane(2)));
   assert.equal(await reader.fact("Name"), "helper");
   const stack = await reader.page.locator(".calls li").allTextContents();
   assert.equal(stack.reverse().join(";"), value("SELECT creator_path FROM threads WHERE id = 2"));

@@ -190,6 +190,9 @@ def test_filters_are_those_of_the_reports(shop):
     window = ["--from", f"{nap['start_ns'] + 1}ns", "--to", f"{nap['end_ns']}ns"]
     events = json.loads(export(shop, "chrome", *window).read_text())["traceEvents"]
     assert {e["name"] for e in events if e["cat"] == "call"} == {"main", "hires", "helps", "naps"}
+    kept = export(shop, "svg").read_text()
+    shop.refusal("export", "--format", "svg", "--inlined", "-f", "nothing", "-o", "svg")
+    assert (shop.folder / "svg").read_text() == kept
     refusal = shop.refusal("export", "--format", "folded", *window, status=2)
     assert "has no use for --from" in refusal
 

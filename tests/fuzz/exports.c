@@ -25,7 +25,7 @@ static void write_page(const struct timeline *timeline, const bool *chosen, bool
     g_autoptr(Diff) diff = diff_new((Profile *[]){profile, profile}, (bool *[]){threads, threads});
     viewer_add_run(pack, profile);
     viewer_add_imbalance(pack, profile, chosen);
-    viewer_add_timeline(pack, timeline, NULL);
+    viewer_add_timeline(pack, timeline, false, NULL);
     viewer_add_regions(pack, profile, regions, NULL);
     viewer_add_diff(pack, diff);
     viewer_add_calls(pack, profile);

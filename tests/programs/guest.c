@@ -67,7 +67,9 @@ KEEP void takes_every_signal(void)
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
     sigprocmask(SIG_BLOCK, &all, NULL);
-    work(30000000);
+    work(20000000);
+    /* On a busy machine, a thread that keeps reading its clock is switched between ticks. */
+    spin(15000000);
     printf("pending %d\n", sigtimedwait(&all, NULL, &(struct timespec){0}));
 }
 

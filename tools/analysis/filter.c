@@ -4,6 +4,7 @@
 
 #include "analysis/labels.h"
 #include "analysis/totals.h"
+#include "base/text.h"
 
 bool patterns_are_empty(const struct patterns *patterns)
 {
@@ -32,14 +33,9 @@ static bool matches_path(char **patterns, const char *path, GHashTable *known)
 {
     if (!patterns || !path)
         return false;
-    if (!g_hash_table_contains(known, path)) {
-        bool found = matches(patterns, path);
-        for (; !found && *patterns; patterns++) {
-            g_autofree char *in_folder = g_strconcat("*/", *patterns, NULL);
-            found = g_pattern_match_simple(in_folder, path);
-        }
-        g_hash_table_insert(known, (char *)path, GINT_TO_POINTER(found + 1));
-    }
+    if (!g_hash_table_contains(known, path))
+        g_hash_table_insert(known, (char *)path,
+                            GINT_TO_POINTER(text_matches_path(patterns, path) + 1));
     return GPOINTER_TO_INT(g_hash_table_lookup(known, path)) - 1;
 }
 

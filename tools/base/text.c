@@ -58,3 +58,28 @@ const char *text_plural(gint64 count)
 {
     return count == 1 ? "" : "s";
 }
+
+bool text_matches_path(char *const *patterns, const char *path)
+{
+    for (; patterns && *patterns; patterns++) {
+        g_autofree char *in_folder = g_strconcat("*/", *patterns, NULL);
+        if (g_pattern_match_simple(*patterns, path) || g_pattern_match_simple(in_folder, path))
+            return true;
+    }
+    return false;
+}
+
+size_t text_distance(const char *one, const char *other)
+{
+    size_t rows = strlen(one) + 1, width = strlen(other) + 1;
+    g_autofree size_t *costs = g_new0(size_t, rows * width);
+    for (size_t at = 0; at < rows * width; at++) {
+        size_t i = at / width, j = at % width;
+        costs[at] = !i || !j ? i + j
+                             : MIN(MIN(costs[at - 1], costs[at - width]) + 1,
+                                   costs[at - width - 1] + (one[i - 1] != other[j - 1]));
+        if (i > 1 && j > 1 && one[i - 1] == other[j - 2] && one[i - 2] == other[j - 1])
+            costs[at] = MIN(costs[at], costs[at - 2 * width - 2] + 1);
+    }
+    return costs[rows * width - 1];
+}

@@ -3,6 +3,7 @@
 #define BASE_TEXT_H
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* In bytes. No name, command or path of calls is kept or shown much longer. */
 enum { TEXT_LONGEST = 65536 };
@@ -22,5 +23,12 @@ char *text_command_line(const char *const *words);
 
 /* "s", unless there is exactly one. */
 const char *text_plural(gint64 count);
+
+/* Whether a path matches, from any folder on, one of some patterns with * and ?. They may be null.
+ */
+bool text_matches_path(char *const *patterns, const char *path);
+
+/* The fewest letters to add, drop, change or swap that turn one word into the other. */
+size_t text_distance(const char *one, const char *other);
 
 #endif

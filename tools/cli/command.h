@@ -15,9 +15,10 @@ struct command {
     int (*run)(const struct command *command, GStrv words);
 };
 
-extern const struct command annotate_command, compile_command, diff_command, export_command,
-    gprof_command, html_command, imbalance_command, import_command, regions_command, report_command,
-    run_command, sql_command, tasks_command, top_command, tree_command;
+extern const struct command annotate_command, build_command, compile_command, diff_command,
+    doctor_command, export_command, gprof_command, html_command, imbalance_command, import_command,
+    regions_command, report_command, run_command, sql_command, tasks_command, top_command,
+    tree_command;
 
 /* Reads the options, and returns the operands. With `stops_early`, options end at the
  * first operand. Each list of entries is ended by an empty one, and the lists by null. Complains

@@ -145,7 +145,7 @@ static bool write_changes(const struct page *page, const Compared *compared, dou
 
 static bool write_comparison(const Compared *compared, double percent, bool *fails, GError **error)
 {
-    FILE *out = choose_parts(compared, error) ? reading_open(reading.output, error) : NULL;
+    FILE *out = choose_parts(compared, error) ? output_open(reading.output, error) : NULL;
     if (!out)
         return false;
     for (int i = 0; reading.format == TABLE_TEXT && i < compared->count; i++)
@@ -161,7 +161,7 @@ static bool write_comparison(const Compared *compared, double percent, bool *fai
                       (!(parts[FUNCTIONS] || parts[PATHS] || limit) ||
                        write_changes(&page, compared, percent, fails, error));
     page_close(&page);
-    return is_written && reading_close(out, reading.output, error);
+    return is_written && output_close(out, reading.output, error);
 }
 
 /* Returns what is wrong, or null. */

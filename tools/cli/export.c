@@ -69,6 +69,8 @@ static bool write_flame_graph(struct page *page, const struct view *view, GError
     g_autofree char *title =
         g_strconcat(page_metric_name(page), " of ", profile_run(view->profile, 0)->command, NULL);
     g_autoptr(GPtrArray) labels = drawn_labels(page);
+    if (flames && !flames_width(flames))
+        return fail(error, "there is no %s to draw", page_metric_name(page));
     if (flames)
         export_flame_graph(page->out, view->profile, flames, labels, title);
     return flames;

@@ -122,7 +122,7 @@ static bool write_sections(struct job *job, GError **error)
     }
     if (sections & GPROF_SOURCE)
         write_sources(job, flow);
-    return reading_close(job->page.out, reading.output, error);
+    return output_close(job->page.out, reading.output, error);
 }
 
 static bool is_measured(const GprofInput *input)

@@ -10,7 +10,7 @@
 #define DEFAULT_PAGE "dwell.html"
 
 static gboolean lacks_source;
-static char *older, *output;
+static char *older;
 
 static const GOptionEntry entries[] = {
     {"no-source", 0, 0, G_OPTION_ARG_NONE, &lacks_source, "Leave the text of the sources out",
@@ -48,8 +48,9 @@ static bool gather(Pack *pack, const struct view *view, GError **error)
     struct timeline timeline = present_timeline(view, &contexts);
     viewer_add_run(pack, view->profile);
     viewer_add_imbalance(pack, view->profile, view->chosen);
-    if (!viewer_add_timeline(pack, &timeline, error) || !add_regions(pack, view, error) ||
-        (older && !add_diff(pack, view, error)))
+    if (!viewer_add_timeline(pack, &timeline,
+                             reading.has_window || !patterns_are_empty(&reading.hidden), error) ||
+        !add_regions(pack, view, error) || (older && !add_diff(pack, view, error)))
         return false;
     present_reshape(view->profile, STORE_WHOLE);
     lines_compute(view->profile);
@@ -58,20 +59,21 @@ static bool gather(Pack *pack, const struct view *view, GError **error)
     return true;
 }
 
-/* The file is opened last, so that a failure leaves the old page. */
-static bool write_page(G_GNUC_UNUSED struct page *page, const struct view *view, GError **error)
+static bool write_page(struct page *page, const struct view *view, GError **error)
 {
     g_autoptr(Pack) pack = pack_new();
-    FILE *out = gather(pack, view, error) ? reading_open(output, error) : NULL;
-    if (!out || !viewer_write(out, pack, error) || !reading_close(out, output, error))
+    if (!gather(pack, view, error) || !viewer_write(page->out, pack, error))
         return false;
+    /* Closing it reports the failure. */
+    if (fflush(page->out) != 0 || ferror(page->out))
+        return true;
     int texts = lacks_source ? 0 : profile_count(view->profile, texts);
     if (texts)
         command_say(
             "wrote %s, with the text of %d source file%s in it; --no-source leaves that out",
-            output, texts, text_plural(texts));
+            reading.output, texts, text_plural(texts));
     else
-        command_say("wrote %s, with no source text", output);
+        command_say("wrote %s, with no source text", reading.output);
     return true;
 }
 
@@ -81,7 +83,7 @@ static int run(const struct command *command, GStrv words)
         command, words, false,
         (const GOptionEntry *[]){reading_file_entries, entries, reading_inlined_entries,
                                  reading_hiding_entries, reading_window_entries, NULL});
-    output = reading.output ? g_steal_pointer(&reading.output) : DEFAULT_PAGE;
+    reading.output = reading.output ? reading.output : DEFAULT_PAGE;
     return present_database(
         command, operands,
         &(struct presenter){.depth = STORE_WHOLE, .takes_whole = true, .present = write_page});

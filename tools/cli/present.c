@@ -126,7 +126,7 @@ static bool show_all(struct showing *showing, GError **error)
     if (is_divided && !memchr(showing->view.threads, true, showing->view.profile->threads->len))
         return fail(error, "that process has no hooks, and so no profile; 'dwell tasks' shows "
                            "those that have threads");
-    if (!(showing->out = reading_open(reading.output, error)))
+    if (!(showing->out = output_open(reading.output, error)))
         return false;
     if (is_divided && reading.split != SPLIT_NONE && reading.format != TABLE_TEXT)
         showing->shared_table = table_begin(showing->out, reading.format);
@@ -138,7 +138,7 @@ static bool show_all(struct showing *showing, GError **error)
         table_end(showing->shared_table);
     if (showing->error)
         g_propagate_error(error, showing->error);
-    return !showing->error && reading_close(showing->out, reading.output, error);
+    return !showing->error && output_close(showing->out, reading.output, error);
 }
 
 int present_database(const struct command *command, GStrv operands,

@@ -1,6 +1,5 @@
 #include "cli/reading.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "cli/database.h"
@@ -161,27 +160,4 @@ const char *reading_database(GError **error)
     if (!reading.input && !database_refresh(error))
         return NULL;
     return reading.input ? reading.input : DEFAULT_DATABASE;
-}
-
-static bool fail_to_write(const char *path, GError **error)
-{
-    return fail(error, "cannot write %s: %s", path ? path : "the output", g_strerror(errno));
-}
-
-FILE *reading_open(const char *path, GError **error)
-{
-    if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR) && store_is_database(path)) {
-        error_set(error, "writing there would overwrite the database %s; name another file", path);
-        return NULL;
-    }
-    FILE *out = path ? fopen(path, "we") : stdout;
-    if (!out)
-        fail_to_write(path, error);
-    return out;
-}
-
-bool reading_close(FILE *out, const char *path, GError **error)
-{
-    bool failed = ferror(out);
-    return (fclose(out) == 0 && !failed) || fail_to_write(path, error);
 }

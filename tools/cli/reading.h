@@ -7,6 +7,7 @@
 #include "analysis/selection.h"
 #include "analysis/totals.h"
 #include "cli/command.h"
+#include "cli/output.h"
 #include "store/store.h"
 
 struct reading_options {
@@ -45,9 +46,5 @@ int reading_choose(const char *option, const char *value, const char *const *nam
 
 /* The database to read, brought up to date if it is the default one. */
 const char *reading_database(GError **error);
-
-/* For writing. A null path is the standard output. */
-FILE *reading_open(const char *path, GError **error);
-bool reading_close(FILE *out, const char *path, GError **error);
 
 #endif

@@ -28,11 +28,11 @@ static const GOptionEntry entries[] = {
 static bool draw(const Profile *profile, const Roofline *roofline, GError **error)
 {
     const char *path = drawing ? drawing : DEFAULT_DRAWING;
-    FILE *out = reading_open(path, error);
+    FILE *out = output_open(path, error);
     if (!out)
         return false;
     export_roofline(out, profile, roofline);
-    if (!reading_close(out, path, error))
+    if (!output_close(out, path, error))
         return false;
     command_say("drew the roofline in %s", path);
     return true;

@@ -11,9 +11,9 @@ static int run(const struct command *command, GStrv words)
         return command_misused(command, "give one query, in quotes");
     g_autoptr(GError) error = NULL;
     const char *path = reading_database(&error);
-    FILE *out = path ? reading_open(reading.output, &error) : NULL;
+    FILE *out = path ? output_open(reading.output, &error) : NULL;
     if (!out || !store_query(path, *operands, out, reading.format, &error) ||
-        !reading_close(out, reading.output, &error))
+        !output_close(out, reading.output, &error))
         return command_fail(error);
     return EXIT_SUCCESS;
 }

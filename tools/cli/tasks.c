@@ -29,6 +29,7 @@ const struct command tasks_command = {
     .summary = "Print the tree of processes and threads",
     .details =
         "Each stands under the thread that started it, with the calls that did so. The numbers\n"
-        "after 'thread' and 'process' are the ids that --thread and --process take.\n",
+        "after 'thread' and 'process' are the ids that --thread and --process take.\n\n"
+        "  dwell tasks --process 2\n",
     .run = run,
 };

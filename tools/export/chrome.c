@@ -22,11 +22,9 @@ static void begin_event(struct trace *trace, char phase, int thread, const char 
     trace->separator = ",\n";
 }
 
-static void add_span(const struct trace *trace, const char *category, int64_t start_ns,
-                     int64_t end_ns)
+static void add_instant(const struct trace *trace, const char *category, int64_t ns)
 {
-    fprintf(trace->out, ",\"cat\":\"%s\",\"ts\":" MICROSECONDS ",\"dur\":" MICROSECONDS, category,
-            IN_MICROSECONDS(start_ns), IN_MICROSECONDS(MAX(end_ns - start_ns, 0)));
+    fprintf(trace->out, ",\"cat\":\"%s\",\"ts\":" MICROSECONDS, category, IN_MICROSECONDS(ns));
 }
 
 static void write_name(struct trace *trace, int thread, const char *kind, const char *name)
@@ -45,8 +43,8 @@ static void write_arrow(struct trace *trace, int from, int to)
     int64_t from_ns = MIN(MAX(MIN(to_ns - 1, creator->end_ns - 1), creator->start_ns), to_ns);
     for (const char *phase = "isf"; *phase; phase++) {
         begin_event(trace, *phase, *phase == 'f' ? to : from, "\"start\"");
-        fprintf(trace->out, ",\"cat\":\"thread\",\"id\":%d,\"bp\":\"e\",\"ts\":" MICROSECONDS "}",
-                to + 1, IN_MICROSECONDS(*phase == 'f' ? to_ns : from_ns));
+        add_instant(trace, "thread", *phase == 'f' ? to_ns : from_ns);
+        fprintf(trace->out, ",\"id\":%d,\"bp\":\"e\"}", to + 1);
     }
 }
 
@@ -58,7 +56,9 @@ static void write_thread(struct trace *trace, int index, const struct task *orig
     g_autofree char *name = json_quote(thread->name), *quoted_path = json_quote(path ? path : "");
     write_name(trace, index, "\"thread_name\"", thread->name);
     begin_event(trace, 'X', index, name);
-    add_span(trace, "thread", thread->start_ns, thread->end_ns);
+    add_instant(trace, "thread", thread->start_ns);
+    fprintf(trace->out, ",\"dur\":" MICROSECONDS,
+            IN_MICROSECONDS(MAX(thread->end_ns - thread->start_ns, 0)));
     fprintf(trace->out, ",\"args\":{\"tid\":%" G_GINT64_FORMAT ",\"started by\":%s}}", thread->tid,
             quoted_path);
 }
@@ -98,20 +98,20 @@ static void write_tasks(struct trace *trace, const bool *threads)
     }
 }
 
+/* Whole slices of one start and length could be nested in either order. */
 static void write_event(const struct event *event, int step, void *data)
 {
     struct trace *trace = data;
     const struct context *context = profile_context(trace->profile, event->context);
-    if (step > 0)
-        return;
     gpointer *name = &trace->names->pdata[context->function];
     *name = *name ? *name : json_quote(profile_function(trace->profile, context->function)->name);
     g_autofree char *wait =
         event->wait_kind ? g_strdup_printf("\"waiting: %s\"", wait_kind_names[event->wait_kind])
                          : NULL;
-    begin_event(trace, 'X', context->thread, wait ? wait : *name);
-    add_span(trace, profile_event_kind(trace->profile, event), event->start_ns, event->end_ns);
-    fputs(event->is_estimate ? ",\"args\":{\"estimated\":true}}" : "}", trace->out);
+    begin_event(trace, step > 0 ? 'B' : 'E', context->thread, wait ? wait : *name);
+    add_instant(trace, profile_event_kind(trace->profile, event),
+                step > 0 ? event->start_ns : event->end_ns);
+    fputs(event->is_estimate && step > 0 ? ",\"args\":{\"estimated\":true}}" : "}", trace->out);
 }
 
 bool export_chrome(FILE *out, const struct timeline *timeline, const bool *threads, GError **error)

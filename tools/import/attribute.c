@@ -1,5 +1,9 @@
 #include "import/attribute.h"
 
+#include <math.h>
+
+#define MOST_TICKS_IN_HOOKS 1.5
+
 /* A frame that died unseen stays on top only until the next hook, so its caller is near. */
 enum { MOST_ANCESTORS = 64 };
 
@@ -91,7 +95,7 @@ static bool is_in_pool(const Contexts *contexts)
     return has_region;
 }
 
-GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thread,
+GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thread, double tick_ns,
                           double *merged_ns)
 {
     GArray *samples = g_array_new(FALSE, FALSE, sizeof(struct tallied_sample));
@@ -120,11 +124,19 @@ GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thre
         if (tally_at(contexts->tallies, runner.caller)->flags & CONTEXT_MERGED)
             *merged_ns += (double)record->cpu_ns;
         int owner = contexts->edges[sample->owner].tally;
-        add_sample(samples, (struct tallied_sample){.target = NONE,
-                                                    .owner = owner,
-                                                    .cpu_ns = (double)record->cpu_ns * overhead});
-        if (!has_code)
+        /* The kernel's tick can miss a thread for long. A sample then stands for all that time, of
+         * which one instant in a hook says little. */
+        double hooks_ns = fmin((double)record->cpu_ns * overhead,
+                               MOST_TICKS_IN_HOOKS * tick_ns * (double)record->count);
+        add_sample(samples,
+                   (struct tallied_sample){.target = NONE, .owner = owner, .cpu_ns = hooks_ns});
+        if (!has_code) {
+            add_sample(samples, (struct tallied_sample){.target = runner.caller,
+                                                        .owner = owner,
+                                                        .cpu_ns = (double)record->cpu_ns - hooks_ns,
+                                                        .place = NONE});
             continue;
+        }
         int target = runner.library == NONE
                          ? runner.caller
                          : contexts_child(contexts, runner.caller, runner.library, 0);
@@ -132,7 +144,7 @@ GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thre
         add_sample(samples,
                    (struct tallied_sample){.target = target,
                                            .owner = owner,
-                                           .cpu_ns = (double)record->cpu_ns * (1 - overhead),
+                                           .cpu_ns = (double)record->cpu_ns - hooks_ns,
                                            .place = catalog_place(contexts->catalog, record->module,
                                                                   record->address, false),
                                            .count = record->count});

@@ -8,7 +8,7 @@
 
 /* Adds waits and sample counts to the tallies, and returns the samples as struct tallied_sample.
  * `*merged_ns` is set to the CPU time that the totals of merged arcs were added up from. */
-GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thread,
+GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thread, double tick_ns,
                           double *merged_ns);
 
 #endif

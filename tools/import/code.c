@@ -124,7 +124,7 @@ static void describe_piece(const struct importing *importing, const struct known
         function->last_line = MAX(function->last_line, sources_last_line(sources, scope));
     }
     if ((int64_t)range.start == function->address)
-        note_build(importing, known->module, sources_producer_at(sources, range.start));
+        note_build(importing, known->module, sources_unit_at(sources, range.start).producer);
     range.end = MIN(range.end, range.start + LARGEST_PIECE);
     GBytes *bytes = layout_code(catalog_binary(importing->catalog, known->module), range);
     if (bytes)

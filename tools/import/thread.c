@@ -217,7 +217,8 @@ int *thread_import(Profile *profile, Catalog *catalog, const struct recorded_thr
 {
     g_autoptr(Contexts) contexts = contexts_build(catalog, recorded);
     double merged_ns = 0;
-    g_autoptr(GArray) samples = attribute_samples(contexts, recorded, &merged_ns);
+    g_autoptr(GArray) samples =
+        attribute_samples(contexts, recorded, setting->header->tick_ns, &merged_ns);
     struct ending ending = close_open_calls(contexts, recorded, setting);
     int64_t hooks_ns = apportion(contexts->tallies, samples, setting->header,
                                  (double)recorded->record->stray_wait_ns);

@@ -48,4 +48,7 @@ void report_tasks(const struct page *page, const bool *threads, const bool *proc
 /* One JSON object with the run, its notes, the flat profile and the arcs. */
 void report_whole_json(const struct page *page, const GArray *flat, const GArray *graph);
 
+/* Text: dwell's cost, and the tiny functions that cause most of it. */
+void report_tiny(const struct page *page);
+
 #endif

@@ -230,7 +230,10 @@ GStrv compiler_instrument(const char *const *command, const struct compile_optio
     ADD(builder, *command, "-g", "-grecord-gcc-switches", first_headers);
     /* A program's own wrappers in an archive must come before dwell's, and MPI itself after them.
      */
-    if (links && options->mpi && !add_mpi(builder, options->mpi, installation, error))
+    g_autofree char *mpi = options->mpi || !links || mpi_is_compiler(compiler)
+                               ? g_strdup(options->mpi)
+                               : mpi_find_compiler(invocation.mpi_library);
+    if (links && mpi && !add_mpi(builder, mpi, installation, error))
         return NULL;
     if (!links || !(invocation.uses_openmp || invocation.may_use_bsplib || strstr(compiler, "bsp")))
         add_words(builder, command + 1);
@@ -245,9 +248,9 @@ GStrv compiler_instrument(const char *const *command, const struct compile_optio
     if (family == FAMILY_CLANG)
         ADD(builder, "-Qunused-arguments");
     bool chooses = !options->all_calls && !invocation.names_hooks;
-    if (options->all_calls)
+    if (options->all_calls && !options->lacks_hooks)
         ADD(builder, "-finstrument-functions");
-    else if (chooses)
+    else if (chooses && !options->lacks_hooks)
         add_hooks(builder, family, processor, &invocation, installation);
     if (!links)
         return g_strv_builder_end(builder);

@@ -6,8 +6,9 @@
 
 struct compile_options {
     gboolean all_calls; /* also hooks inlined functions */
+    bool lacks_hooks;   /* its sources get none */
     char *runtime;      /* the folder of another build of libdwell; or null */
-    char *mpi;          /* the MPI's C compiler, or "none"; null to go by the compiler's name */
+    char *mpi;          /* the MPI's C compiler, or "none"; null to go by the command */
 };
 
 /* `command` starts with the compiler, or with a launcher such as ccache. */

@@ -1,7 +1,10 @@
 #include "toolchain/invocation.h"
 
 #include <glib.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/text.h"
 
 enum { DEEPEST_RESPONSE_FILE = 16 };
 
@@ -47,11 +50,27 @@ static const char *const register_options[] = {
     "-mgeneral-regs-only", "-ffixed-r10",    "-ffixed-r11", "-ffixed-rax",
     "-fsplit-stack",       "-mcmodel=large", NULL};
 
+static const char *const source_suffixes[] = {".c",   ".cc",  ".cp",  ".cpp", ".cxx", ".c++",
+                                              ".i",   ".ii",  ".f",   ".for", ".ftn", ".fpp",
+                                              ".f90", ".f95", ".f03", ".f08", NULL};
+static const char *const mpi_names[] = {"mpi", "mpich", NULL};
+static char *const check_paths[] = {"CMakeFiles/CMakeScratch/*",
+                                    "CMakeFiles/CMakeTmp/*",
+                                    "CMakeFiles/*/CompilerId*/*",
+                                    "meson-private/*",
+                                    "conftest*",
+                                    "conftstm*",
+                                    "cg?\?\?\?\?\?/dummy.c",
+                                    NULL};
+
 struct reading {
     struct invocation invocation;
+    const char *here;
     bool has_input, has_linkable_input, stops, is_shared;
-    bool takes_headers; /* after -x c-header */
-    char *awaiting;     /* an option whose value comes next */
+    bool takes_headers;   /* after -x c-header */
+    GPtrArray *folders;   /* of -L */
+    const char *mpi_file; /* a path, or a name to look for in those */
+    char *awaiting;       /* an option whose value comes next */
 };
 
 bool invocation_is_library(const char *previous, const char *word)
@@ -61,9 +80,40 @@ bool invocation_is_library(const char *previous, const char *word)
             (*word != '-' && g_regex_match_simple("\\.(a|so[.0-9]*)$", word, G_REGEX_RAW, 0)));
 }
 
+static void read_file_name(struct reading *reading, const char *word, const char *name)
+{
+    g_autofree char *suffix = g_ascii_strdown(strrchr(name, '.') ? strrchr(name, '.') : "", -1);
+    g_autofree char *path = g_canonicalize_filename(word, reading->here);
+    if (!reading->invocation.source && g_strv_contains(source_suffixes, suffix))
+        reading->invocation.source = g_intern_string(word);
+    reading->invocation.is_configure_check |= text_matches_path(check_paths, path);
+    for (const char *const *mpi = mpi_names; *mpi && strstr(name, "mpi"); mpi++) {
+        g_autofree char *file = g_strconcat("lib", *mpi, ".so", NULL),
+                        *archive = g_strconcat("lib", *mpi, ".a", NULL);
+        if (g_str_has_prefix(word, "-l") && strcmp(word + 2, *mpi) == 0)
+            reading->mpi_file = g_intern_string(file);
+        else if (g_str_has_prefix(name, file) || strcmp(name, archive) == 0)
+            reading->mpi_file = g_intern_string(path);
+    }
+}
+
+static const char *find_mpi_library(const struct reading *reading)
+{
+    for (guint i = 0; reading->mpi_file && i <= reading->folders->len; i++) {
+        const char *given = i < reading->folders->len ? reading->folders->pdata[i] : "/usr/lib";
+        g_autofree char *folder = g_canonicalize_filename(given, reading->here);
+        g_autofree char *path = g_canonicalize_filename(reading->mpi_file, folder);
+        char real[PATH_MAX];
+        if (realpath(path, real))
+            return g_intern_string(real);
+    }
+    return NULL;
+}
+
 static void read_input(struct reading *reading, const char *word)
 {
     const char *slash = strrchr(word, '/'), *name = slash ? slash + 1 : word;
+    read_file_name(reading, word, name);
     reading->invocation.may_use_bsplib |= strcasestr(name, "bsp") != NULL;
     if (strstr(name, "omp") &&
         g_regex_match_simple("^((-l)?(g?omp|iomp5)$|lib(g?omp|iomp5)\\.(so|a))", name, G_REGEX_RAW,
@@ -87,8 +137,12 @@ static void read_word(struct reading *reading, const char *word)
         strstr(word, "-version-script") || strstr(word, "-exclude-libs");
     if (g_strcmp0(option, "-target") == 0)
         reading->invocation.target = g_intern_string(word);
+    if (g_strcmp0(option, "-L") == 0 || (!option && g_str_has_prefix(word, "-L") && word[2]))
+        g_ptr_array_add(reading->folders, g_strdup(option ? word : word + 2));
     if (option)
         return;
+    reading->invocation.only_preprocesses |=
+        g_strv_contains((const char *[]){"-E", "-M", "-MM", "-fsyntax-only", NULL}, word);
     if (g_str_has_prefix(word, "--target="))
         reading->invocation.target = g_intern_string(strchr(word, '=') + 1);
     if (g_strv_contains(takes_value, word))
@@ -129,9 +183,14 @@ static void read_words(struct reading *reading, const char *const *words, int de
 
 struct invocation invocation_read(const char *const *arguments)
 {
-    struct reading reading = {0};
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *here = g_get_current_dir();
+    struct reading reading = {.here = here, .folders = folders};
     read_words(&reading, arguments, 0);
     g_free(reading.awaiting);
+    g_autofree char *folder = g_strconcat(here, "/", NULL);
+    reading.invocation.is_configure_check |= text_matches_path(check_paths, folder);
+    reading.invocation.mpi_library = find_mpi_library(&reading);
     if (!reading.has_input)
         reading.invocation.product = PRODUCT_NOTHING;
     else if (reading.stops || !reading.has_linkable_input)

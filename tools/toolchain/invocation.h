@@ -8,7 +8,11 @@ enum product { PRODUCT_NOTHING, PRODUCT_OBJECTS, PRODUCT_EXECUTABLE, PRODUCT_SHA
 
 struct invocation {
     enum product product;
-    const char *target; /* Clang's, interned; or null */
+    const char *target;      /* Clang's, interned; or null */
+    const char *source;      /* the first, interned; or null */
+    const char *mpi_library; /* the same, for the real path of one that it links */
+    bool only_preprocesses;
+    bool is_configure_check; /* by Autoconf, CMake or Meson */
     bool is_32_bit;
     bool is_static;
     bool hides_symbols;      /* the linker is told what to export */

@@ -72,7 +72,7 @@ struct launch launch_program(char *const *command, char *const *environment)
     return launch;
 }
 
-static GStrv append_to(GStrv environment, const char *variable, const char *item)
+GStrv launch_append(GStrv environment, const char *variable, const char *item)
 {
     const char *old = g_environ_getenv(environment, variable);
     g_autofree char *value = old && *old ? g_strconcat(old, ":", item, NULL) : g_strdup(item);
@@ -83,13 +83,13 @@ GStrv launch_preload(GStrv environment, const char *library, bool has_address_sa
 {
     /* It refuses to start after any other library, although this one replaces none of its own. */
     if (has_address_sanitizer)
-        environment = append_to(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+        environment = launch_append(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
     if (!strchr(library, ' '))
-        return append_to(environment, "LD_PRELOAD", library);
+        return launch_append(environment, "LD_PRELOAD", library);
     /* A space would split the path in LD_PRELOAD. */
     g_autofree char *folder = g_path_get_dirname(library);
     g_autofree char *name = g_path_get_basename(library);
-    return append_to(append_to(environment, "LD_LIBRARY_PATH", folder), "LD_PRELOAD", name);
+    return launch_append(launch_append(environment, "LD_LIBRARY_PATH", folder), "LD_PRELOAD", name);
 }
 
 void launch_raise(int signal_number)

@@ -19,6 +19,9 @@ struct launch {
 /* Signals that are sent to this process meanwhile are passed on. */
 struct launch launch_program(char *const *command, char *const *environment);
 
+/* Takes over `environment`, and returns one with an item more in a list with colons. */
+GStrv launch_append(GStrv environment, const char *variable, const char *item);
+
 /* Takes over `environment`, and returns one in which the dynamic linker also loads `library`. */
 GStrv launch_preload(GStrv environment, const char *library, bool has_address_sanitizer);
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "dwell_recording.h"
+#include "toolchain/invocation.h"
 
 static const char *const sources[] = {"collectives.c", "members.c", "pairs.c", "requests.c",
                                       "windows.c"};
@@ -14,6 +15,32 @@ bool mpi_is_compiler(const char *compiler)
 {
     g_autofree char *name = g_path_get_basename(compiler);
     return g_str_has_prefix(name, "mpi") || g_str_has_prefix(name, "h5p");
+}
+
+/* Wrappers made with another MPI's header would crash the program. */
+static bool links_library(char *compiler, const char *library)
+{
+    g_autofree char *shown = NULL;
+    g_auto(GStrv) words = NULL;
+    return g_spawn_sync(NULL, (char *[]){compiler, "-show", NULL}, NULL,
+                        G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &shown, NULL,
+                        NULL, NULL) &&
+           g_shell_parse_argv(shown, NULL, &words, NULL) &&
+           g_strcmp0(invocation_read((const char *const *)words + 1).mpi_library, library) == 0;
+}
+
+char *mpi_find_compiler(const char *library)
+{
+    if (!library)
+        return NULL;
+    /* MPICH's mpicc will not run inside itself. */
+    g_unsetenv("MPICH_RECURSION_CHECK");
+    g_autofree char *beside = g_canonicalize_filename("../../bin/mpicc", library);
+    char *candidates[] = {beside, "mpicc", "mpicc.openmpi", "mpicc.mpich"};
+    for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++)
+        if (links_library(candidates[i], library))
+            return g_strdup(candidates[i]);
+    return NULL;
 }
 
 /* The linker runs in this process's place, and leaves nobody to delete a file. */

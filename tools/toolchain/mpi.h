@@ -7,6 +7,10 @@
 /* Whether the name is that of mpicc or one of its like. */
 bool mpi_is_compiler(const char *compiler);
 
+/* The mpicc that links this library, from beside it or from the PATH. Null if there is none, or no
+ * library. */
+char *mpi_find_compiler(const char *library);
+
 /* Returns the paths of objects, which last as long as this process, through any exec. */
 GStrv mpi_build_wrappers(const char *compiler, const Installation *installation, GError **error);
 

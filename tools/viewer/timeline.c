@@ -50,7 +50,7 @@ static bool choose_least(const struct timeline *timeline, struct gathering *gath
     return true;
 }
 
-bool viewer_add_timeline(Pack *pack, const struct timeline *timeline, GError **error)
+bool viewer_add_timeline(Pack *pack, const struct timeline *timeline, bool is_part, GError **error)
 {
     struct gathering gathering = {.profile = timeline->profile};
     if (profile_run(timeline->profile, 0)->timeline_calls > MOST_EVENTS &&
@@ -63,6 +63,7 @@ bool viewer_add_timeline(Pack *pack, const struct timeline *timeline, GError **e
     pack_number(node, "from", (double)timeline->query.from_ns);
     pack_number(node, "to", (double)timeline->query.to_ns);
     pack_number(node, "calls", (double)gathering.calls);
+    pack_number(node, "isPart", is_part);
     pack_number(node, "isThinned", gathering.least_bucket > 0);
     return is_whole;
 }

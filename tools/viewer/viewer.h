@@ -11,7 +11,7 @@
 
 /* These are for a whole profile, with its contexts as they are stored. `roofline` may be null. */
 void viewer_add_run(Pack *pack, const Profile *profile);
-bool viewer_add_timeline(Pack *pack, const struct timeline *timeline, GError **error);
+bool viewer_add_timeline(Pack *pack, const struct timeline *timeline, bool is_part, GError **error);
 void viewer_add_imbalance(Pack *pack, const Profile *profile, const bool *chosen);
 void viewer_add_regions(Pack *pack, const Profile *profile, const GArray *rows,
                         const Roofline *roofline);

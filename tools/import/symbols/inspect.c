@@ -1,5 +1,7 @@
 #include "import/symbols/inspect.h"
 
+#include <string.h>
+
 struct inspection inspect_program(Binary *binary)
 {
     static const char *const hooks[] = {"__cyg_profile_func_enter", "__fentry__", "mcount",
@@ -20,4 +22,53 @@ struct inspection inspect_program(Binary *binary)
         result.has_hooks |=
             result.is_static ? binary_defines(binary, hooks[i]) : binary_needs(binary, hooks[i]);
     return result;
+}
+
+enum hook_kind { EXPANDED = 1, AFTER_INLINING = 2, INSTRUMENTED = 4, PROFILED = 8 };
+
+static unsigned kinds_in_flags(const char *producer)
+{
+    if (strstr(producer, " -minstrument-return=call"))
+        return EXPANDED;
+    if (strstr(producer, " -finstrument-functions-after-inlining"))
+        return AFTER_INLINING;
+    return (strstr(producer, " -finstrument-functions") ? INSTRUMENTED : 0) |
+           (g_regex_match_simple(" -pg?( |$)", producer, G_REGEX_RAW, 0) ? PROFILED : 0);
+}
+
+static unsigned kinds_in_symbols(Binary *binary)
+{
+    bool (*calls)(Binary *, const char *) =
+        binary_is_static(binary) && !binary_defines(binary, "dwell_inline_enter") ? binary_defines
+                                                                                  : binary_needs;
+    return (calls(binary, "dwell_inline_enter") ? EXPANDED : 0) |
+           (calls(binary, "__cyg_profile_func_enter") ? INSTRUMENTED : 0) |
+           (calls(binary, "mcount") || calls(binary, "_mcount") || calls(binary, "__fentry__")
+                ? PROFILED
+                : 0);
+}
+
+const char *inspect_hooks(Binary *binary)
+{
+    unsigned kinds = 0;
+    g_autoptr(GArray) units = sources_units(binary_sources(binary));
+    for (guint i = 0; i < units->len; i++)
+        if (g_array_index(units, struct unit_name, i).producer)
+            kinds |= kinds_in_flags(g_array_index(units, struct unit_name, i).producer);
+    switch (kinds ? kinds : kinds_in_symbols(binary)) {
+    case 0:
+        return NULL;
+    case EXPANDED:
+        return "those of dwell compile, expanded in line";
+    case AFTER_INLINING:
+        return "-finstrument-functions-after-inlining";
+    case INSTRUMENTED:
+        return "-finstrument-functions";
+    case PROFILED:
+        return "-pg, which sees no returns; 'dwell compile' is cheaper and truer";
+    case INSTRUMENTED | PROFILED:
+        return "-finstrument-functions -pg; 'dwell compile' is cheaper";
+    default:
+        return "of several kinds";
+    }
 }

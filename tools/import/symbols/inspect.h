@@ -16,4 +16,8 @@ struct inspection {
 /* `binary` is null for a script. */
 struct inspection inspect_program(Binary *binary);
 
+/* Names the hooks that its own code calls; null if it has none. Where the runtime is linked into
+ * it, only debug information tells. */
+const char *inspect_hooks(Binary *binary);
+
 #endif

@@ -34,6 +34,7 @@ struct line_range {
 struct unit_name {
     const char *folder; /* that the compiler ran in; or null */
     const char *file;
+    const char *producer; /* or null */
 };
 
 Sources *sources_new(struct Dwarf *dwarf);
@@ -44,7 +45,6 @@ const struct scope *sources_function_at(Sources *sources, guint64 address);
 const struct scope *sources_innermost_at(Sources *sources, guint64 address, int deepest);
 struct source_line sources_line_at(Sources *sources, guint64 address);
 struct unit_name sources_unit_at(Sources *sources, guint64 address);
-const char *sources_producer_at(const Sources *sources, guint64 address);
 
 /* An array of struct line_range, in order. Code that has no line is in none. */
 GArray *sources_lines_in(Sources *sources, struct range range);

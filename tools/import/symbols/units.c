@@ -82,19 +82,14 @@ static struct unit_name name_of(Sources *sources, Dwarf_Die *unit)
 {
     if (!unit)
         return (struct unit_name){0};
-    return (struct unit_name){folder_of(unit), units_path(sources, unit, dwarf_diename(unit))};
+    return (struct unit_name){
+        folder_of(unit), units_path(sources, unit, dwarf_diename(unit)),
+        dwarf_formstring(dwarf_attr_integrate(unit, DW_AT_producer, &(Dwarf_Attribute){0}))};
 }
 
 struct unit_name sources_unit_at(Sources *sources, guint64 address)
 {
     return name_of(sources, units_at(sources, address));
-}
-
-const char *sources_producer_at(const Sources *sources, guint64 address)
-{
-    Dwarf_Attribute attribute;
-    return dwarf_formstring(
-        dwarf_attr_integrate(units_at(sources, address), DW_AT_producer, &attribute));
 }
 
 GArray *sources_units(Sources *sources)
@@ -104,6 +99,7 @@ GArray *sources_units(Sources *sources)
     for (guint i = 0; sources && i < sources->units->len; i++) {
         Dwarf_Die *unit = &g_array_index(sources->units, struct die_range, i).die;
         struct unit_name name = name_of(sources, unit);
+
         if (g_hash_table_add(seen, unit->addr) && name.file)
             g_array_append_val(names, name);
     }

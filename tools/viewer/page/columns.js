@@ -42,11 +42,13 @@ export function shareColumn(title, key, whole) {
  * @param {(row: number) => number} functionOf
  */
 export function choosingFunctions(functionOf, view = "functions") {
+  let last = NONE;
   return {
     /** @param {number} row */
-    isChosen: (row) => functionOf(row) === chosenFunction() && functionOf(row) !== NONE,
+    isChosen: (row) =>
+      functionOf(row) === chosenFunction() && (functionOf(row) !== NONE || row === last),
     /** @param {number} row */
-    onChoose: (row) => chooseFunction(functionOf(row)),
+    onChoose: (row) => chooseFunction(functionOf((last = row))),
     /** @param {number} row */
     onOpen: (row) => chooseFunction(functionOf(row), { view }),
   };

@@ -1,5 +1,5 @@
 // The controls above a view.
-import { make } from "./dom.js";
+import { focusView, make } from "./dom.js";
 import { metrics } from "./selection.js";
 import { choose, chosen, chosenOf } from "./state.js";
 import { shownTasks, taskKey, taskLabel, threadsOf } from "./tasks.js";
@@ -68,5 +68,6 @@ export function searchBox() {
   });
   input.value = chosen("search");
   input.oninput = () => choose({ search: input.value }, true);
+  input.onkeydown = ({ key }) => void (key === "Enter" && focusView());
   return input;
 }

@@ -120,3 +120,10 @@ export function onKeys(target, actions) {
     actions[key]();
   });
 }
+
+/** Gives the keys to the main part of the view. */
+export function focusView() {
+  (partOfPage("main .stack:not([hidden]) > [tabindex]") ?? partOfPage("main [tabindex]"))?.focus({
+    preventScroll: true,
+  });
+}

@@ -50,7 +50,7 @@ export class Flames {
     canvas.onclick = ({ offsetX, offsetY }) =>
       this.select(this.boxAt(offsetX, offsetY) ?? this.root);
     canvas.ondblclick = ({ offsetX, offsetY }) =>
-      this.zoomTo(this.boxAt(offsetX, offsetY) ?? this.root);
+      this.zoomTo(this.boxAt(offsetX, offsetY) ?? this.boxAt(offsetX, offsetY - 5) ?? this.focus);
     /** @param {number} step */
     const sibling = (step) => {
       const all = this.cursor.parent?.children() ?? [];
@@ -96,12 +96,15 @@ export class Flames {
   }
 
   update() {
+    const before = this.focus;
     this.focus = this.root;
     for (const id of chosen(this.zoomName).split(".")) {
       const child = this.focus.children().find(({ key }) => key + 1 === Number(id));
       if (!child) break;
       this.focus = child;
     }
+    if (!pathTo(this.cursor).includes(this.focus) && this.focus !== before)
+      this.cursor = this.focus;
     const crumbs = pathTo(this.focus).map((box) =>
       button(box.label, () => {
         this.zoomTo(box);
@@ -130,17 +133,19 @@ export class Flames {
    * @param {number} fn The chosen one.
    */
   paintBox({ box, x, width }, y, matches, fn) {
+    const isMatch =
+      matches &&
+      (matches[box.fn] ?? box.label.toLowerCase().includes(chosen("search").toLowerCase()));
     const left = Math.round(x);
     const size = Math.max(Math.round(x + width) - left - 1, 1);
     const waiting = Math.round((size * box.waiting) / box.width);
     this.surface.fill(
-      !matches ? this.paintOf(box) : matches[box.fn] ? "match" : "placeholder",
+      !matches ? this.paintOf(box) : isMatch ? "match" : "placeholder",
       left,
       y,
       size,
     );
-    if (waiting && !matches?.[box.fn])
-      this.surface.fill("waiting", left + size - waiting, y, waiting);
+    if (waiting && !isMatch) this.surface.fill("waiting", left + size - waiting, y, waiting);
     this.surface.label(box.label, left, y, size);
     if (box.fn === fn && fn !== NONE)
       this.surface.outline(left, y, size, box === this.cursor ? 2 : 1);

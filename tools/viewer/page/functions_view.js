@@ -59,7 +59,8 @@ function flatTable() {
   const table = new Table({
     title: "Functions",
     columns,
-    sortedBy: chosen("sort") || "self",
+    sortedBy: chosen("sort"),
+    usuallySortedBy: "self",
     onSort: (sort) => choose({ sort }),
     ...choosingFunctions(functionOf, "source"),
   });
@@ -123,11 +124,12 @@ function neighbours(title, end) {
     sortedBy: "total",
     onOpen: (arc) => arcs[end][arc] !== NONE && chooseFunction(arcs[end][arc]),
   });
-  const hint = make("p", "hint", "None.");
+  const hint = make("p", "hint");
   function update() {
     table.cursor = NONE;
     table.setRows(chosenFunction() === NONE ? [] : (byOtherEnd.get(chosenFunction()) ?? []));
     hint.hidden = table.rows.length > 0;
+    hint.textContent = chosenFunction() === NONE ? "Choose a function." : "None.";
   }
   return { element: panel(title, table.element, hint), update };
 }
@@ -142,7 +144,6 @@ export const functionsView = {
     const sides = [neighbours("Callers", "caller"), neighbours("Callees", "callee")];
     const aside = make("aside", "wide", ...sides.map(({ element }) => element));
     function update() {
-      aside.hidden = chosenFunction() === NONE;
       [main, ...sides].forEach((part) => part.update());
     }
     update();

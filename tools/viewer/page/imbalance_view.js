@@ -1,7 +1,7 @@
 /** @import {Level, Ranking, Showing, View} from "./types.js" */
 /** @import {Options} from "./controls.js" */
 import { choosingFunctions, functionColumn } from "./columns.js";
-import { chosenOption, menu } from "./controls.js";
+import { chosenOption, menu, searchBox } from "./controls.js";
 import { NONE, data, largestOf, rowsOf } from "./data.js";
 import { facts, legend, make, nothingHere, panel, withPart } from "./dom.js";
 import { drawGraph } from "./graph.js";
@@ -41,7 +41,7 @@ function shadedGraph({ graph }, { rows, critical }) {
   return drawGraph(graph, {
     ofNode: (fn) => ({
       heat: (scores.get(fn) ?? 0) / highest,
-      text: `score ${scoreText(scores.get(fn) ?? 0)}`,
+      text: scores.has(fn) ? `score ${scoreText(scores.get(fn) ?? 0)}` : "",
     }),
     ofEdge: (from, to) =>
       critical.some((fn, i) => fn === from && critical[i + 1] === to)
@@ -196,6 +196,7 @@ function showImbalance() {
     menu("Among", "among", levels),
     menu("Cost", "cost", COSTS),
     menu("Rank by", "by", measures),
+    searchBox(),
   ];
   return {
     controls,

@@ -3,7 +3,7 @@
 import { NONE, data, firstWhere, sumOf } from "./data.js";
 import { button, make, onKeys } from "./dom.js";
 import { eventLabel, events, nearestPlace, startOf, trackOf } from "./events.js";
-import { AXIS, GUTTER, LANE_HEIGHT, Span } from "./lanes_paint.js";
+import { AXIS, GUTTER, INDENT, LANE_HEIGHT, Span, indentOf } from "./lanes_paint.js";
 import { chooseFunction } from "./selection.js";
 import { choose, chosen } from "./state.js";
 import { BOX_HEIGHT, Surface } from "./surface.js";
@@ -236,6 +236,7 @@ export class Lanes {
       ArrowRight: () => this.walk(0, 1),
       Enter: () => this.enter(),
       Escape: () => this.show(0, Infinity),
+      Backspace: () => this.zoom(2),
       w: () => this.zoom(0.5),
       s: () => this.zoom(2),
       a: () => this.pan(-0.25),
@@ -258,8 +259,10 @@ export class Lanes {
     canvas.onclick = ({ offsetX, offsetY, detail }) => {
       const point = this.pointAt(offsetX, offsetY);
       if (dragged > 3 || point.row === NONE) return;
-      this.select(point);
-      if (this.rows[point.row].list ? detail === 2 : offsetX < GUTTER || detail === 2) this.enter();
+      const { task, list } = this.rows[point.row];
+      if (!list && offsetX < indentOf(task) + INDENT) return this.toggle(task);
+      if (detail < 2) this.select(point);
+      else if (detail === 2) this.enter();
     };
     canvas.onwheel = (event) => {
       const { ctrlKey, metaKey, deltaX, deltaY, offsetX } = event;

@@ -11,7 +11,12 @@ import { timeText } from "./units.js";
 export const GUTTER = 210;
 export const AXIS = 24;
 export const LANE_HEIGHT = 26;
-const INDENT = 12;
+export const INDENT = 12;
+
+/** @param {Task} task */
+export function indentOf(task) {
+  return 4 + Math.min(task.depth, 6) * INDENT;
+}
 
 /** Events that are narrower than this many pixels are drawn as one. */
 const GRAIN = 2;
@@ -108,7 +113,7 @@ export class Span {
   paintLane(task, y, mark) {
     const { surface } = this;
     const left = this.xOf(task.start);
-    const indent = 4 + Math.min(task.depth, 6) * INDENT;
+    const indent = indentOf(task);
     surface.fill("line", 0, y, surface.width, 1);
     surface.label(mark, indent - 4, y + 4, 2 * INDENT, "faint");
     surface.label(taskLabel(task), indent + INDENT, y + 4, GUTTER - indent - INDENT);

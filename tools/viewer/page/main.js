@@ -2,7 +2,7 @@
 /** @import {Showing} from "./types.js" */
 import { NONE, data } from "./data.js";
 import { diffView } from "./diff_view.js";
-import { button, make, onKeys, partOfPage, showTip } from "./dom.js";
+import { button, focusView, make, onKeys, partOfPage, showTip } from "./dom.js";
 import { flamesView } from "./flames_view.js";
 import { functionsView } from "./functions_view.js";
 import { imbalanceView } from "./imbalance_view.js";
@@ -83,10 +83,9 @@ function replaceShowing(/** @type {Showing} */ next) {
   showTip([]);
   partOfPage("#controls").replaceChildren(...(next.controls ?? []));
   partOfPage("main").replaceChildren(next.content);
-  const heir =
-    document.getElementById(focused ?? "") ??
-    document.querySelector("main .stack > [tabindex], main [tabindex]");
-  if (showing) heir?.focus({ preventScroll: true });
+  const heir = document.getElementById(focused ?? "");
+  if (heir) heir.focus();
+  else focusView();
   showing = next;
 }
 
@@ -114,5 +113,9 @@ onKeys(document, {
   ...Object.fromEntries(tabs.map((tab, i) => [i + 1, () => tab.click()])),
   "/": () => document.querySelector("input")?.select(),
   t: changeTheme,
+});
+addEventListener("keydown", () => document.body.classList.add("keyed"), {
+  once: true,
+  capture: true,
 });
 watchChoices(render);

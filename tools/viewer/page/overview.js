@@ -6,7 +6,7 @@ import { data, rowsOf } from "./data.js";
 import { facts, make, panel } from "./dom.js";
 import { chosenFlat } from "./selection.js";
 import { Table, figureColumn } from "./table.js";
-import { processes, threads } from "./tasks.js";
+import { chosenTask, processes, taskTitle, threads } from "./tasks.js";
 import { mergedTree } from "./tree.js";
 import { bytesText, countText, counted, dateText, percentText, timeText } from "./units.js";
 
@@ -110,13 +110,15 @@ export const overviewView = {
   madeFrom: ["task", "metric"],
   show() {
     const { run } = data;
+    const task = chosenTask();
+    const of = task ? ` of ${taskTitle(task)}` : "";
     const tables = [hottestFunctions(), hottestPath()];
     const figures = facts(
       [
         ["Wall time", timeText(run.wall)],
-        ["CPU time", timeText(run.cpu)],
-        ["Waiting", timeText(run.wait)],
-        ["Calls", countText(run.calls)],
+        [`CPU time${of}`, timeText((task ?? run).cpu)],
+        [`Waiting${of}`, timeText((task ?? run).wait)],
+        [task ? "Calls of all tasks" : "Calls", countText(run.calls)],
         [
           "dwell's cost, left out of the times",
           `${timeText(run.overhead)} (${percentText(run.overheadPercent)})`,

@@ -107,6 +107,7 @@ function showSource() {
         "dwell run ./prog",
       ),
     };
+  const lack = nothingHere("");
   const bySource = grouped(rowsOf(lines), (row) => lines.source[row]);
   const times = data.sources.map((_, source) => sumOf(bySource.get(source) ?? [], timeOfLine));
   function chosenSource() {
@@ -129,16 +130,32 @@ function showSource() {
         },
       ],
       sortedBy: "share",
-      isChosen: (source) => source === chosenSource(),
+      isChosen: (source) => source === chosenSource() && lack.hidden,
       onChoose: (source) => choose({ file: source + 1 }),
     },
     rowsOf(times),
   );
   const open = () => listing(chosenSource(), bySource.get(chosenSource()) ?? []);
   let shown = open();
-  const content = make("div", "beside", make("aside", "narrow", files.element), shown.element);
+  const content = make(
+    "div",
+    "beside",
+    make("aside", "narrow", files.element),
+    shown.element,
+    lack,
+  );
   function update() {
+    const fn = chosenFunction();
     if (shown.source !== chosenSource()) shown.element.replaceWith((shown = open()).element);
+    lack.hidden = fn === NONE || chosen("file") !== "" || data.functions.source[fn] !== NONE;
+    lack.firstChild?.replaceWith(
+      make(
+        "p",
+        {},
+        `${data.labels[fn]} has no source here. Choose a file, or a function that was built with -g.`,
+      ),
+    );
+    shown.element.hidden = !lack.hidden;
     files.update();
     shown.update();
   }

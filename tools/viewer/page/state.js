@@ -46,9 +46,9 @@ export function choose(changes, isOneOfMany = false) {
 export function watchChoices(listener) {
   onChange = listener;
   addEventListener("popstate", () => {
-    clearTimeout(pendingWrite);
+    const theme = chosen("theme");
     parameters = new URLSearchParams(location.hash.slice(1));
-    listener();
+    choose({ theme: theme || chosen("theme") });
   });
   listener();
 }

@@ -24,6 +24,7 @@ const TABLE_ROW = 24;
  * @property {(row: number) => void} [onOpen] For Enter, or a double click.
  * @property {(row: number) => number} [heat] From 0 to 1.
  * @property {string} [sortedBy] The title of a column.
+ * @property {string} [usuallySortedBy] If there is no such column.
  * @property {(title: string) => void} [onSort]
  */
 
@@ -46,7 +47,9 @@ export class Table {
     this.options = options;
     this.columns = options.columns.filter((column) => column !== false);
     this.isReversed = options.sortedBy?.startsWith("-") ?? false;
-    this.sorter = this.columns.find(({ title }) => title === options.sortedBy?.replace(/^-/, ""));
+    /** @param {string} [name] */
+    const named = (name) => this.columns.find(({ title }) => title === name?.replace(/^-/, ""));
+    this.sorter = named(options.sortedBy) ?? named(options.usuallySortedBy);
     for (const column of this.columns) this.head.append(this.makeHeading(column));
     const table = make(
       "table",

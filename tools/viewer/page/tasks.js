@@ -47,7 +47,8 @@ export function taskTitle(task) {
 
 /** @param {Task} task */
 export function taskLabel(task) {
-  return `${taskTitle(task)}: ${isProcess(task) ? processes[task.process].name.replace(/^\S*\//, "") : task.name}`;
+  const { rank } = processes[task.process];
+  return `${isProcess(task) || rank === NONE ? "" : `rank ${rank}, `}${taskTitle(task)}: ${isProcess(task) ? processes[task.process].name.replace(/^\S*\//, "") : task.name}`;
 }
 
 const tasksByKey = new Map(shownTasks.map((task) => [taskKey(task), task]));

@@ -18,6 +18,8 @@ import {
 import { countText, timeText } from "./units.js";
 
 export function noTimeline() {
+  if (data.timeline.isPart)
+    return nothingHere("The options of this page leave no events. For all of them:", "dwell html");
   return nothingHere(
     "This profile has no timeline. To record one with every call:",
     "dwell run --trace ./prog",
@@ -29,10 +31,12 @@ export function noTimeline() {
  * @param {Lanes} lanes
  */
 export function withOmissions(lanes) {
-  const { calls, isThinned } = data.timeline;
-  const why = isThinned
-    ? "The page leaves out the shortest; dwell html --from and --to choose a part."
+  const { calls, isPart, isThinned } = data.timeline;
+  let why = isPart
+    ? "The page was made with --from, --to or --hide."
     : "dwell run --trace keeps them all.";
+  if (isThinned)
+    why = "The page leaves out the shortest; dwell html --from and --to choose a part.";
   const lack =
     calls < data.run.calls
       ? `It has ${countText(calls)} of the ${countText(data.run.calls)} calls. ${why}`
@@ -94,10 +98,13 @@ function showTimeline() {
   if (!events.length) return { content: noTimeline() };
   const lanes = new Lanes(shownTasks, false);
   const details = make("aside");
+  /** @type {Task | undefined} */
+  let described;
   function update() {
     const task = chosenTask();
     details.hidden = !task;
-    details.replaceChildren(...(task ? describeTask(task) : []));
+    if (task !== described) details.replaceChildren(...(task ? describeTask(task) : []));
+    described = task;
     lanes.update();
   }
   update();

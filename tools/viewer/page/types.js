@@ -82,7 +82,7 @@
  * @property {Run} run
  * @property {string[]} metrics CPU time, waiting, and then the counters.
  * @property {Task[]} tasks Depth first.
- * @property {{events: Events} & Record<"from" | "to" | "calls" | "isThinned", number>} timeline
+ * @property {{events: Events} & Record<"from" | "to" | "calls" | "isPart" | "isThinned", number>} timeline
  * @property {string[]} names By function.
  * @property {string[]} labels The same, but short.
  * @property {string[]} modules
