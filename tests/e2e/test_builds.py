@@ -10,10 +10,9 @@ from parallel import launch
 SOURCES = {
     "main.c": """int own(int), shared(int), skipped(int);
         int main(void) { return own(1) + own(2) + shared(3) + skipped(4) != 14; }""",
-    "own.c": "__attribute__((noinline)) int own(int n) { static volatile int one = 1; return n + one; }",
+    "own.c": "int own(int n) { return n + 1; }",
     "shared.c": "int shared(int n) { return n + 1; }",
-    "vendor/skipped.c": """__attribute__((noinline)) int skipped(int n)
-        { static volatile int one = 1; return n + one; }""",
+    "vendor/skipped.c": "int skipped(int n) { return n + 1; }",
 }
 CALLS = {"main": 1, "own": 2, "shared": 1, "skipped": 1}
 MAKEFILE = """
@@ -36,7 +35,8 @@ project(p C)
 include(CheckFunctionExists)
 check_function_exists(dwell_region_begin HAS_DWELL)
 check_function_exists(fork HAS_FORK)
-file(WRITE ${CMAKE_BINARY_DIR}/answers "${HAS_DWELL},${HAS_FORK},${CMAKE_C_IMPLICIT_LINK_LIBRARIES}")
+file(WRITE ${CMAKE_BINARY_DIR}/answers
+  "${HAS_DWELL},${HAS_FORK},${CMAKE_C_IMPLICIT_LINK_LIBRARIES}")
 add_library(own STATIC own.c vendor/skipped.c)
 add_library(shared SHARED shared.c)
 add_executable(prog main.c)
@@ -67,7 +67,17 @@ def calls_of(shop, program):
     return shop.calls()
 
 
-@pytest.mark.parametrize("compiler, flags", [("gcc", ""), ("/usr/bin/cc", "-flto"), ("clang", "")])
+@pytest.mark.parametrize(
+    "compiler, flags",
+    [
+        ("gcc", ""),
+        (
+            "/usr/bin/cc",
+            "-flto -fno-inline -fno-ipa-cp -fno-ipa-pure-const -fno-ipa-icf -fno-ipa-modref",
+        ),
+        ("clang", ""),
+    ],
+)
 def test_make(shop, compiler, flags):
     write(shop, {"Makefile": MAKEFILE.format(compiler=compiler, flags=flags)})
     assert "4 compilations with hooks, 0 left out, 2 links" in build(shop, "make", "-j2").stderr

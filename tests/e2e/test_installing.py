@@ -36,7 +36,8 @@ def test_completions(shop):
 
     def zsh(*words):
         script = PREFIX / "share" / "zsh" / "vendor-completions" / "_dwell"
-        steps = "_describe() { print -l -- ${(P)2} }; words=($@) CURRENT=$# PREFIX=$@[-1]; () { . $1 } $0"
+        steps = "_describe() { print -l -- ${(P)2} }; "
+        steps += "words=($@) CURRENT=$# PREFIX=$@[-1]; () { . $1 } $0"
         lines = shop.execute("zsh", "-fc", steps, script, DWELL, *words).stdout.splitlines()
         return dict(line.split(":", 1) for line in lines)
 

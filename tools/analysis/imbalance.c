@@ -256,3 +256,13 @@ double imbalance_predict_ns(const Imbalance *imbalance, const struct steps *step
                     (double)steps->syncs * imbalance->request.latency_ns,
                 0x1p62);
 }
+
+bool imbalance_is_trivial(const Profile *profile, enum level level)
+{
+    for (int i = 0; level == LEVEL_RANKS && profile_run(profile, 0)->ranks == 1 &&
+                    i < profile_count(profile, centres);
+         i++)
+        if (profile_centre(profile, i)->level != LEVEL_RANKS)
+            return true;
+    return false;
+}

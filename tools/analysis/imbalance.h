@@ -64,6 +64,10 @@ Imbalance *imbalance_new(const Profile *profile, struct imbalance_request reques
 void imbalance_free(Imbalance *imbalance);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Imbalance, imbalance_free)
 
+/* Whether a level says nothing beside the other: that of a single rank whose threads have
+ * supersteps. */
+bool imbalance_is_trivial(const Profile *profile, enum level level);
+
 /* h x g + l for each superstep. */
 double imbalance_predict_ns(const Imbalance *imbalance, const struct steps *steps);
 

@@ -92,7 +92,8 @@ static bool write_levels(const struct page *page, const struct view *view)
     bool has_written = false;
     request.chosen = view->chosen;
     for (request.level = 0; request.level < LEVELS; request.level++) {
-        if ((level != NONE && level != (int)request.level) ||
+        if ((level == NONE ? imbalance_is_trivial(view->profile, request.level)
+                           : level != (int)request.level) ||
             (has_written && page->format != TABLE_TEXT))
             continue;
         g_autoptr(Imbalance) imbalance = imbalance_new(view->profile, request);

@@ -113,7 +113,7 @@ static void add_level(Pack *pack, Node *levels, const Profile *profile,
                       struct imbalance_request request)
 {
     g_autoptr(Imbalance) by_compute = imbalance_new(profile, request);
-    if (!by_compute->steps.syncs)
+    if (!by_compute->steps.syncs || imbalance_is_trivial(profile, request.level))
         return;
     Node *level = pack_object(levels, NULL), *rankings = pack_object(level, "rankings");
     add_summary(level, by_compute);
