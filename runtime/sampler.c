@@ -103,7 +103,7 @@ static void take_sample(struct dwell_thread *thread, struct dwell_spot spot)
         uint64_t weight = weigh(&thread->sampler, dwell_clock_read(CLOCK_THREAD_CPUTIME_ID));
         /* Timed overhead is in no pool, so it has no claim to a share of one. */
         if (!ledger->in_overhead && !dwell_is_paused())
-            dwell_samples_add(thread, dwell_self.top, 0, weight);
+            dwell_samples_add(thread, dwell_frame_at(dwell_self.top), 0, weight);
         return;
     }
     dwell_ledger_close(ledger);

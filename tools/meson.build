@@ -10,6 +10,8 @@ foreach name, folder : {'LIB': get_option('libdir'), 'HELPERS': helper_dir, 'HEA
   relative = run_command(relative_path, get_option('prefix') / folder, bin_dir, check: true)
   config.set_quoted('DWELL_BIN_TO_' + name, relative.stdout().strip())
 endforeach
+to_bin = run_command(relative_path, bin_dir, get_option('prefix') / helper_dir, check: true)
+config.set_quoted('DWELL_HELPERS_TO_BIN', to_bin.stdout().strip())
 configure_file(output: 'config.h', configuration: config)
 
 embed_script = meson.current_source_dir() / 'embed.py'
@@ -118,6 +120,12 @@ dwell = executable('dwell',
 
 executable('dwell-expand', 'cli/expand_main.c',
   dependencies: parts['toolchain/expand'],
+  install: true,
+  install_dir: helper_dir,
+)
+
+executable('dwell-stand-in', 'cli/stand_in_main.c', 'cli/command.c', 'cli/compile.c',
+  dependencies: parts['toolchain'],
   install: true,
   install_dir: helper_dir,
 )

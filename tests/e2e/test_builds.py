@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from harness import PREFIX, PROGRAMS, ROOT
+from harness import DWELL, PREFIX, PROGRAMS, ROOT
 from parallel import launch
 
 SOURCES = {
@@ -15,6 +15,7 @@ SOURCES = {
     "vendor/skipped.c": "int skipped(int n) { return n + 1; }",
 }
 CALLS = {"main": 1, "own": 2, "shared": 1, "skipped": 1}
+LTO = "-flto -fno-inline -fno-ipa-cp -fno-ipa-pure-const -fno-ipa-icf -fno-ipa-modref"
 MAKEFILE = """
 CC = {compiler}
 prog: main.o libown.a libshared.so
@@ -73,7 +74,7 @@ def calls_of(shop, program):
         ("gcc", ""),
         (
             "/usr/bin/cc",
-            "-flto -fno-inline -fno-ipa-cp -fno-ipa-pure-const -fno-ipa-icf -fno-ipa-modref",
+            LTO,
         ),
         ("clang", ""),
     ],
@@ -97,13 +98,29 @@ def test_ccache_mixes_no_objects(shop, compiler):
     assert "no profiling hooks" in shop.refusal("run", "./prog")
 
 
-def test_sources_can_be_chosen(shop):
-    write(shop, {"Makefile": MAKEFILE.format(compiler="gcc", flags="")})
-    build(shop, "make", options=["--exclude", "vendor/*", "--exclude", "it's"])
+def test_a_build_that_uses_dwell_already(shop):
+    write(shop, {"Makefile": MAKEFILE.format(compiler=f"{DWELL} compile gcc", flags="")})
+    build(shop, DWELL, "build", "make")
+    assert calls_of(shop, "./prog") == CALLS
+
+
+def test_code_for_another_processor_and_checks_of_a_new_library(shop):
+    write(shop, {"conftest.c": "int own(int); int main(void) { return own(-1); }"})
+    steps = """aarch64-linux-gnu-gcc conftest.c own.c -o conftest; cp conftest.c other.c
+        aarch64-linux-gnu-gcc other.c own.c; gcc -c own.c; ar rc libown.a own.o
+        gcc conftest.c -L. -lown -o conftest; ./conftest"""
+    assert "1 compilation with hooks, 1 left out" in build(shop, "sh", "-ec", steps).stderr
+
+
+@pytest.mark.parametrize("flags", ["", LTO])
+def test_sources_can_be_chosen(shop, flags):
+    write(shop, {"Makefile": MAKEFILE.format(compiler="gcc", flags=flags)})
+    patterns = ["vendor", "it's", f"{shop.folder.name}/*"]
+    build(shop, "make", options=[f"--exclude={pattern}" for pattern in patterns])
     assert calls_of(shop, "./prog") == {"main": 1, "own": 2, "shared": 1}
-    build(shop, "make", "clean", "prog", options=["--include", "shared.c"])
+    build(shop, "make", "clean", "prog", options=["--include", "./sha*.c"])
     assert calls_of(shop, "./prog") == {"shared": 1}
-    assert "left out all 4" in build(shop, "make", "-B", options=["--include", "vendor"]).stderr
+    assert "all 4 were left out" in build(shop, "make", "-B", options=["--include", "vend"]).stderr
 
 
 def test_the_status_is_that_of_the_build(shop):
@@ -229,6 +246,7 @@ def test_doctor_says_what_to_mend(shop):
     advice = shop.dwell("doctor", "plain", status=1).stdout
     assert "dwell build -- make" in advice and "link without -s" in advice
     shop.dwell("compile", "gcc", "-shared", "-fPIC", "shared.c", "-o", "libshared.so")
+    shop.execute("strip", "libshared.so")
     shop.execute("gcc", "main.c", "own.c", "vendor/skipped.c", "-L.", "-lshared", "-o", "prog")
     assert "libshared.so: not found" in shop.dwell("doctor", "prog", status=1).stdout
     advice = shop.dwell("doctor", "prog", env={"LD_LIBRARY_PATH": "."}).stdout

@@ -37,8 +37,8 @@ static void write_drawings(const Profile *profile, const bool *chosen, unsigned 
 {
     struct tree tree =
         tree_build(profile, &(struct tree_request){.bottom_up = variant & 1, .chosen = chosen});
-    g_autoptr(GArray) rows = tree.rows;
     g_autoptr(GArray) flames = flames_from_tree(&tree, variant & 1);
+    g_array_unref(tree.rows);
     g_autoptr(GPtrArray) labels = viewer_labels(profile);
     g_autoptr(Pruned) graph = pruning_new(profile, chosen, variant & 2, variant & 4);
     export_folded(fuzz_sink(), profile, flames);

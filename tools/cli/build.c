@@ -1,4 +1,3 @@
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -9,64 +8,7 @@
 #include "cli/compile.h"
 #include "dwell_recording.h"
 #include "toolchain/building.h"
-#include "toolchain/invocation.h"
 #include "toolchain/launch.h"
-
-/* The letters of the tally. */
-enum deed { WITH_HOOKS = 'h', LEFT_OUT = 'o', LINKED = 'l', CHECKED = 'c' };
-
-static char **included, **excluded;
-
-static const GOptionEntry entries[] = {
-    {"include", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &included,
-     "Give hooks only to sources with this path", "PATTERN"},
-    {"exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &excluded, "Give none to sources with this path",
-     "PATTERN"},
-    {0},
-};
-
-static GStrv parse(const struct command *command, GStrv words)
-{
-    return command_parse(command, words, true,
-                         (const GOptionEntry *[]){entries, compile_entries, NULL});
-}
-
-static void note(enum deed deed)
-{
-    const char *path = g_getenv(BUILDING_TALLY_VARIABLE);
-    FILE *tally = path ? fopen(path, "ae") : NULL;
-    if (tally) {
-        fputc((int)deed, tally);
-        fclose(tally);
-    }
-}
-
-static bool is_chosen(const char *source)
-{
-    g_autofree char *path = g_canonicalize_filename(source, NULL);
-    return (!included || text_matches_path(included, path)) && !text_matches_path(excluded, path);
-}
-
-/* Runs in the place of a compiler that the build has started. */
-static int stand_in(const struct command *command, const char *const *call)
-{
-    g_auto(GStrv) words = NULL;
-    const char *options = g_getenv(BUILDING_OPTIONS_VARIABLE);
-    if (!*call || !options || !g_shell_parse_argv(options, NULL, &words, NULL))
-        return command_misused(command, BUILDING_CALL " is for dwell's own use");
-    g_strfreev(parse(command, words));
-    struct invocation invocation = invocation_read(call + 1);
-    if (invocation.is_configure_check)
-        note(CHECKED);
-    if (invocation.product == PRODUCT_NOTHING || invocation.is_configure_check)
-        return compile_plainly(call);
-    compile_options.lacks_hooks = invocation.source && !is_chosen(invocation.source);
-    if (invocation.source && !invocation.only_preprocesses)
-        note(compile_options.lacks_hooks ? LEFT_OUT : WITH_HOOKS);
-    if (invocation.product != PRODUCT_OBJECTS)
-        note(LINKED);
-    return compile_instrumented(call);
-}
 
 /* ccache would hand out objects without hooks, and keep those with hooks for plain builds. What the
  * build runs for its own ends records into the scratch folder. */
@@ -82,11 +24,18 @@ static GStrv prepare_environment(GStrv words, guint count, const char *scratch, 
         g_autofree char *quoted = g_shell_quote(words[i]);
         g_string_append_printf(options, "%s ", quoted);
     }
-    GStrv environment = launch_append(g_get_environ(), "LD_AUDIT", catcher);
-    const char *const settings[][2] = {{BUILDING_TOOL_VARIABLE, installation->executable},
+    g_autofree char *stand_in = g_build_filename(installation->helpers, BUILDING_STAND_IN, NULL),
+                    *start = g_get_current_dir();
+    GStrv environment = g_get_environ();
+    if (!g_getenv(BUILDING_TOOL_VARIABLE))
+        environment = launch_append(environment, "LD_AUDIT", catcher);
+    const char *const settings[][2] = {{BUILDING_TOOL_VARIABLE, stand_in},
+                                       {BUILDING_START_VARIABLE, start},
                                        {BUILDING_OPTIONS_VARIABLE, options->str},
                                        {BUILDING_TALLY_VARIABLE, tally},
-                                       {"CCACHE_DISABLE", "1"}};
+                                       {"CCACHE_DISABLE", "1"},
+                                       {"DISTCC_HOSTS", "localhost"},
+                                       {"ICECC", "no"}};
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         environment = g_environ_setenv(environment, settings[i][0], settings[i][1], TRUE);
     return g_environ_setenv(environment, DWELL_OUTPUT_VARIABLE, scratch, FALSE);
@@ -99,17 +48,17 @@ static void summarise(const char *tally)
     for (const char *deed = g_file_get_contents(tally, &deeds, NULL, NULL) ? deeds : ""; *deed;
          deed++)
         counts[(guchar)*deed]++;
-    if (counts[WITH_HOOKS])
+    if (counts[BUILDING_WITH_HOOKS])
         command_say(
             "%d compilation%s with hooks, %d left out, %d link%s; next, 'dwell run PROGRAM'",
-            counts[WITH_HOOKS], text_plural(counts[WITH_HOOKS]), counts[LEFT_OUT], counts[LINKED],
-            text_plural(counts[LINKED]));
-    else if (counts[LEFT_OUT])
-        command_say(
-            "no source got hooks, as --include and --exclude left out all %d; a pattern must match "
-            "the whole path from some folder on, as 'src/*' does",
-            counts[LEFT_OUT]);
-    else if (counts[CHECKED] && !counts[LINKED])
+            counts[BUILDING_WITH_HOOKS], text_plural(counts[BUILDING_WITH_HOOKS]),
+            counts[BUILDING_LEFT_OUT], counts[BUILDING_LINKED],
+            text_plural(counts[BUILDING_LINKED]));
+    else if (counts[BUILDING_LEFT_OUT])
+        command_say("no source got hooks: all %d were left out, by --include or --exclude, or as "
+                    "they are for another processor",
+                    counts[BUILDING_LEFT_OUT]);
+    else if (counts[BUILDING_CHECKED] && !counts[BUILDING_LINKED])
         command_say(
             "only configure checks were compiled; now build, as with 'dwell build -- make'");
     else
@@ -139,9 +88,9 @@ static int build(GStrv words, GStrv operands, const char *scratch)
 
 static int run(const struct command *command, GStrv words)
 {
-    if (g_strcmp0(words[1], BUILDING_CALL) == 0)
-        return stand_in(command, (const char *const *)words + 2);
-    g_auto(GStrv) operands = parse(command, words);
+    g_auto(GStrv) operands =
+        command_parse(command, words, true,
+                      (const GOptionEntry *[]){compile_source_entries, compile_entries, NULL});
     if (!*operands)
         return command_misused(command,
                                "name the command that builds, as in 'dwell build -- make'");

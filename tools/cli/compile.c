@@ -8,6 +8,7 @@
 #include "cli/command.h"
 
 struct compile_options compile_options;
+char **compile_included, **compile_excluded;
 static gboolean only_prints;
 
 const GOptionEntry compile_entries[] = {
@@ -17,6 +18,14 @@ const GOptionEntry compile_entries[] = {
      "Link the runtime in this folder, for another processor", "FOLDER"},
     {"mpi", 0, 0, G_OPTION_ARG_FILENAME, &compile_options.mpi,
      "Watch the MPI of this compiler; or none", "MPICC"},
+    {0},
+};
+
+const GOptionEntry compile_source_entries[] = {
+    {"include", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &compile_included,
+     "Give hooks only to sources with this path", "PATTERN"},
+    {"exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &compile_excluded,
+     "Give none to sources with this path", "PATTERN"},
     {0},
 };
 

@@ -126,9 +126,9 @@ static void examine_binary(char *path, Binary *binary)
 {
     struct inspection program = inspect_program(binary);
     const char *hooks = inspect_hooks(binary);
-    bool has_hooks = hooks, hides_hooks = program.has_runtime && !binary_sources(binary);
+    bool has_hooks = hooks, hides_hooks = binary_defines(binary, "dwell_inline_enter");
     tell("hooks", hooks         ? hooks
-                  : hides_hooks ? "cannot be seen without debug information"
+                  : hides_hooks ? "none that its debug information shows"
                                 : "none in the executable");
     g_autoptr(GString) others = g_string_new(NULL);
     g_auto(GStrv) lines = list_libraries(path);

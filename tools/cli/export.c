@@ -51,8 +51,9 @@ static GArray *build_flames(const struct view *view, GError **error)
     struct tree tree;
     if (!present_tree(view, 0, &tree, error))
         return NULL;
-    g_autoptr(GArray) rows = tree.rows;
-    return flames_from_tree(&tree, reading.bottom_up);
+    GArray *flames = flames_from_tree(&tree, reading.bottom_up);
+    g_array_unref(tree.rows);
+    return flames;
 }
 
 static bool write_folded(struct page *page, const struct view *view, GError **error)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/pager.h"
@@ -10,7 +11,9 @@
 /* Nothing has been written while the position is at the start. Only regular files can be cut. */
 static bool clear(int file)
 {
-    return lseek(file, 0, SEEK_CUR) != 0 || ftruncate(file, 0) == 0 || errno == EINVAL;
+    struct stat status;
+    return fstat(file, &status) == 0 &&
+           (!S_ISREG(status.st_mode) || lseek(file, 0, SEEK_CUR) != 0 || ftruncate(file, 0) == 0);
 }
 
 static ssize_t write_bytes(void *file, const char *bytes, size_t size)

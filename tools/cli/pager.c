@@ -9,10 +9,8 @@
 
 static FILE *pager;
 
-/* Ctrl-C is the pager's now. */
 static void wait_for_pager(void)
 {
-    signal(SIGINT, SIG_IGN);
     fflush(NULL);
     close(STDOUT_FILENO);
     pclose(pager);
@@ -31,6 +29,8 @@ void pager_start(void)
     // NOLINTNEXTLINE(cert-env33-c): a pager is a command for the shell
     if (!*command || g_strcmp0(g_getenv("TERM"), "dumb") == 0 || !(pager = popen(command, "we")))
         return;
+    /* Ctrl-C is the pager's now. */
+    signal(SIGINT, SIG_IGN);
     dup2(fileno(pager), STDOUT_FILENO);
     atexit(wait_for_pager);
 }

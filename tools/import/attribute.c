@@ -109,7 +109,11 @@ GArray *attribute_samples(Contexts *contexts, const struct recorded_thread *thre
                                                                   record->address)
                                           : 1;
         bool has_code = overhead < 1;
-        struct runner runner = runner_of(contexts, sample, has_code);
+        /* The runtime charges no merged arc with a sample in its own code. */
+        struct runner runner =
+            record->address || record->wait_kind
+                ? runner_of(contexts, sample, has_code)
+                : (struct runner){MAX(contexts->edges[sample->edge].tally, 0), NONE};
         if (is_pooled && runner.caller == 0)
             runner = (struct runner){
                 contexts_child(contexts, 0, catalog_placeholder(contexts->catalog, "[OpenMP idle]"),

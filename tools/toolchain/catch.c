@@ -11,7 +11,6 @@
 #include "toolchain/building.h"
 
 #define COMPILERS "*/?(*-)@(gcc|g++|cc|c++|gfortran|clang|clang++)?(-+([0-9.]))"
-#define REMOTE_LAUNCHERS "*/@(sccache|distcc|icecc)"
 
 static void take_self_out(char **environment)
 {
@@ -29,32 +28,28 @@ static void take_self_out(char **environment)
     }
 }
 
-static void run_dwell(char *tool, int count, char **words, char **environment)
+static void run_stand_in(char *tool, int count, char **words, char **environment)
 {
-    char **command = calloc((size_t)count + 4, sizeof *command);
+    char **command = calloc((size_t)count + 2, sizeof *command);
     if (!command)
         return;
     command[0] = tool;
-    command[1] = "build";
-    command[2] = BUILDING_CALL;
-    command[3] = (char *)getauxval(AT_EXECFN);
-    memcpy(command + 4, words + 1, ((size_t)count - 1) * sizeof *command);
+    command[1] = (char *)getauxval(AT_EXECFN);
+    memcpy(command + 2, words + 1, ((size_t)count - 1) * sizeof *command);
     take_self_out(environment);
     execve(tool, command, environment);
     free(command);
 }
 
-/* A launcher that compiles elsewhere would do so without hooks. */
+/* sccache would compile in its server, without hooks. */
 __attribute__((constructor)) static void catch_compiler(int count, char **words, char **environment)
 {
     char program[PATH_MAX] = "", *tool = getenv(BUILDING_TOOL_VARIABLE);
     if (!tool || count < 2 || readlink("/proc/self/exe", program, sizeof program - 1) < 0)
         return;
     if (fnmatch(COMPILERS, program, FNM_EXTMATCH) == 0)
-        run_dwell(tool, count, words, environment);
-    else if (fnmatch(REMOTE_LAUNCHERS, program, FNM_EXTMATCH) == 0 &&
-             fnmatch(REMOTE_LAUNCHERS, (char *)getauxval(AT_EXECFN), FNM_EXTMATCH) == 0 &&
-             *words[1] != '-')
+        run_stand_in(tool, count, words, environment);
+    else if (fnmatch("*/sccache", (char *)getauxval(AT_EXECFN), 0) == 0 && *words[1] != '-')
         execvpe(words[1], words + 1, environment);
 }
 

@@ -4,14 +4,12 @@
 #include <string.h>
 
 #include "dwell_inline.h"
-#include "toolchain/invocation.h"
 #include "toolchain/mpi.h"
 
 enum family { FAMILY_UNKNOWN, FAMILY_GCC, FAMILY_CLANG };
 
-static enum family family_by_name(const char *path)
+static enum family family_by_name(const char *name)
 {
-    g_autofree char *name = g_path_get_basename(path);
     if (g_regex_match_simple("(^|-)clang(\\+\\+)?(-[0-9.]+)?$", name, G_REGEX_RAW, 0))
         return FAMILY_CLANG;
     if (g_regex_match_simple("(^|-)(gcc|g\\+\\+|gfortran)(-[0-9.]+)?$", name, G_REGEX_RAW, 0))
@@ -22,8 +20,10 @@ static enum family family_by_name(const char *path)
 static enum family family_by_asking(const char *path)
 {
     g_autofree char *answer = NULL;
-    if (!g_spawn_sync(NULL, (char *[]){(char *)path, "--version", NULL}, NULL,
-                      G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &answer, NULL, NULL, NULL))
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
+    if (!g_spawn_sync(NULL, (char *[]){(char *)path, "--version", NULL}, environment,
+                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &answer, NULL,
+                      NULL, NULL))
         return FAMILY_UNKNOWN;
     if (strstr(answer, "clang version"))
         return FAMILY_CLANG;
@@ -32,28 +32,52 @@ static enum family family_by_asking(const char *path)
                : FAMILY_UNKNOWN;
 }
 
-/* From a name such as aarch64-linux-gnu-gcc or a target such as riscv64-linux-gnu; or null. */
-static char *processor_in(const char *name)
-{
-    return name && strstr(name, "-linux") ? g_strndup(name, strcspn(name, "-")) : NULL;
-}
-
-static enum family family_of(const char *compiler, char **processor, GError **error)
+/* The name of the file itself, past any links; null if there is none. */
+static char *real_name_of(const char *compiler)
 {
     g_autofree char *path = g_find_program_in_path(compiler);
-    if (!path) {
+    char real_path[PATH_MAX];
+    return path ? g_path_get_basename(realpath(path, real_path) ? real_path : path) : NULL;
+}
+
+/* From a name such as aarch64-linux-gnu-gcc or a target such as riscv64-linux-gnu; or null. One for
+ * another system is its whole name. */
+static char *processor_in(const char *name)
+{
+    if (name && strstr(name, "-linux"))
+        return g_strndup(name, strcspn(name, "-"));
+    return name && g_regex_match_simple("-(eabi|elf|none|w64)|^(avr|wasm)", name, G_REGEX_RAW, 0)
+               ? g_strdup(name)
+               : NULL;
+}
+
+static char *processor_of(const char *compiler, const struct invocation *invocation)
+{
+    g_autofree char *name = real_name_of(compiler), *by_name = processor_in(name),
+                    *by_target = processor_in(invocation->target);
+    const char *processor = by_target ? by_target : by_name ? by_name : DWELL_PROCESSOR;
+    return g_strdup(invocation->is_32_bit && strcmp(processor, "x86_64") == 0 ? "32-bit x86"
+                                                                              : processor);
+}
+
+bool compiler_is_foreign(const char *compiler, const struct invocation *invocation)
+{
+    g_autofree char *processor = processor_of(compiler, invocation);
+    return strcmp(processor, DWELL_PROCESSOR) != 0;
+}
+
+static enum family family_of(const char *compiler, GError **error)
+{
+    g_autofree char *name = real_name_of(compiler);
+    if (!name) {
         error_set(error,
                   "there is no compiler %s; name one first, as in 'dwell compile gcc -O2 prog.c'",
                   compiler);
         return FAMILY_UNKNOWN;
     }
     /* Asking costs a process, and Clang is slow to start. */
-    char *real_path = realpath(path, NULL);
-    enum family family = family_by_name(real_path ? real_path : path);
-    g_autofree char *name = g_path_get_basename(real_path ? real_path : path);
-    *processor = processor_in(name);
-    free(real_path);
-    if (!family && !(family = family_by_asking(path)))
+    enum family family = family_by_name(name);
+    if (!family && !(family = family_by_asking(compiler)))
         error_set(error,
                   "%s is neither GCC nor Clang; build with its -finstrument-functions, and link "
                   "with $(pkg-config --libs dwell)",
@@ -205,8 +229,7 @@ GStrv compiler_instrument(const char *const *command, const struct compile_optio
         g_strv_builder_add(builder, *command++);
     const char *compiler = *command;
     g_assert(compiler);
-    g_autofree char *by_name = NULL;
-    enum family family = family_of(*command, &by_name, error);
+    enum family family = family_of(*command, error);
     if (!family)
         return NULL;
     struct invocation invocation = invocation_read(command + 1);
@@ -214,11 +237,7 @@ GStrv compiler_instrument(const char *const *command, const struct compile_optio
         add_words(builder, command);
         return g_strv_builder_end(builder);
     }
-    g_autofree char *by_target = processor_in(invocation.target);
-    const char *processor = by_target ? by_target : by_name ? by_name : installation->processor;
-    if (invocation.is_32_bit && strcmp(processor, "x86_64") == 0)
-        processor = "32-bit x86";
-
+    g_autofree char *processor = processor_of(compiler, &invocation);
     bool links = invocation.product != PRODUCT_OBJECTS;
     g_autofree char *libraries =
         links ? find_libraries(options, processor, installation, error) : NULL;
@@ -247,6 +266,9 @@ GStrv compiler_instrument(const char *const *command, const struct compile_optio
         ADD(builder, "-fasynchronous-unwind-tables");
     if (family == FAMILY_CLANG)
         ADD(builder, "-Qunused-arguments");
+    /* The link would give hooks to all that it compiles. */
+    if (options->lacks_hooks && !links)
+        ADD(builder, "-fno-lto");
     bool chooses = !options->all_calls && !invocation.names_hooks;
     if (options->all_calls && !options->lacks_hooks)
         ADD(builder, "-finstrument-functions");

@@ -2,13 +2,16 @@
 
 #include "config.h"
 
-/* Relative to the folder of the executable: once installed, and in the build tree. */
+/* Relative to the folder of the executable: once installed, for a helper there, and in the build
+ * tree. */
 static const struct {
     const char *libraries;
     const char *helpers;
     const char *headers;
-} layouts[] = {{DWELL_BIN_TO_LIB, DWELL_BIN_TO_HELPERS, DWELL_BIN_TO_HEADERS},
-               {"../runtime", ".", "../include"}};
+} layouts[] = {
+    {DWELL_BIN_TO_LIB, DWELL_BIN_TO_HELPERS, DWELL_BIN_TO_HEADERS},
+    {DWELL_HELPERS_TO_BIN "/" DWELL_BIN_TO_LIB, ".", DWELL_HELPERS_TO_BIN "/" DWELL_BIN_TO_HEADERS},
+    {"../runtime", ".", "../include"}};
 
 static bool has_file(const char *folder, const char *name)
 {
@@ -24,7 +27,7 @@ Installation *installation_find(GError **error)
     g_autofree char *folder = g_path_get_dirname(executable);
     for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++) {
         g_autoptr(Installation) installation = g_new(Installation, 1);
-        installation->executable = g_strdup(executable);
+
         installation->libraries = g_canonicalize_filename(layouts[i].libraries, folder);
         installation->helpers = g_canonicalize_filename(layouts[i].helpers, folder);
         installation->headers = g_canonicalize_filename(layouts[i].headers, folder);
@@ -42,7 +45,7 @@ Installation *installation_find(GError **error)
 
 void installation_free(Installation *installation)
 {
-    g_free(installation->executable);
+
     g_free(installation->libraries);
     g_free(installation->helpers);
     g_free(installation->headers);

@@ -5,7 +5,6 @@
 #include "base/error.h"
 
 typedef struct installation {
-    char *executable;
     char *libraries;       /* the folder of libdwell */
     char *headers;         /* of dwell.h */
     char *helpers;         /* the folder of what compilers are given */

@@ -58,8 +58,10 @@ static char *const check_paths[] = {"CMakeFiles/CMakeScratch/*",
                                     "CMakeFiles/CMakeTmp/*",
                                     "CMakeFiles/*/CompilerId*/*",
                                     "meson-private/*",
-                                    "conftest*",
-                                    "conftstm*",
+                                    "conftest.*",
+                                    "conftest?.*",
+                                    "conftest/*",
+                                    "conftstm.*",
                                     "cg?\?\?\?\?\?/dummy.c",
                                     NULL};
 
@@ -99,9 +101,16 @@ static void read_file_name(struct reading *reading, const char *word, const char
 
 static const char *find_mpi_library(const struct reading *reading)
 {
-    for (guint i = 0; reading->mpi_file && i <= reading->folders->len; i++) {
-        const char *given = i < reading->folders->len ? reading->folders->pdata[i] : "/usr/lib";
-        g_autofree char *folder = g_canonicalize_filename(given, reading->here);
+    const char *usual = "/usr/local/lib:/usr/lib/" DWELL_PROCESSOR "-linux-gnu:/usr/lib64:/usr/lib";
+    const char *lists[] = {g_getenv("LIBRARY_PATH"), usual};
+    for (size_t i = 0; reading->mpi_file && i < G_N_ELEMENTS(lists); i++) {
+        g_auto(GStrv) folders = g_strsplit(lists[i] ? lists[i] : "", ":", -1);
+        for (char **folder = folders; *folder; folder++)
+            g_ptr_array_add(reading->folders, g_strdup(*folder));
+    }
+    for (guint i = 0; reading->mpi_file && i < reading->folders->len; i++) {
+        g_autofree char *folder =
+            g_canonicalize_filename(reading->folders->pdata[i], reading->here);
         g_autofree char *path = g_canonicalize_filename(reading->mpi_file, folder);
         char real[PATH_MAX];
         if (realpath(path, real))
@@ -133,6 +142,8 @@ static void read_word(struct reading *reading, const char *word)
     g_autofree char *option = g_steal_pointer(&reading->awaiting);
     if (g_strcmp0(option, "-x") == 0 || (!option && g_str_has_prefix(word, "-x") && word[2]))
         reading->takes_headers = g_str_has_suffix(word, "-header");
+    reading->invocation.names_runtime |=
+        strstr(word, "/libdwell.a") || g_str_has_suffix(word, "/libdwell.so.0");
     reading->invocation.hides_symbols |=
         strstr(word, "-version-script") || strstr(word, "-exclude-libs");
     if (g_strcmp0(option, "-target") == 0)

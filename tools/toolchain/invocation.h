@@ -12,6 +12,7 @@ struct invocation {
     const char *source;      /* the first, interned; or null */
     const char *mpi_library; /* the same, for the real path of one that it links */
     bool only_preprocesses;
+    bool names_runtime;      /* as `dwell compile` does */
     bool is_configure_check; /* by Autoconf, CMake or Meson */
     bool is_32_bit;
     bool is_static;

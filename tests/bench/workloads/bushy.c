@@ -8,16 +8,16 @@ static volatile unsigned long sink;
         each(level, next, 4) each(level, next, 5) each(level, next, 6) each(level, next, 7) \
             each(level, next, 8) each(level, next, 9)
 #define CALL(level, next, n) next##n(weight + (n) * (n));
-#define INNER(level, next, n)                             \
-    __attribute__((noipa)) void level##n(unsigned weight) \
-    {                                                     \
-        calls_##next(weight);                             \
+#define INNER(level, next, n)                                \
+    __attribute__((noinline)) void level##n(unsigned weight) \
+    {                                                        \
+        calls_##next(weight);                                \
     }
-#define LEAF(level, next, n)                              \
-    __attribute__((noipa)) void level##n(unsigned weight) \
-    {                                                     \
-        for (unsigned i = 0; i < 4 * weight; i++)         \
-            sink += i;                                    \
+#define LEAF(level, next, n)                                 \
+    __attribute__((noinline)) void level##n(unsigned weight) \
+    {                                                        \
+        for (unsigned i = 0; i < 4 * weight; i++)            \
+            sink += i;                                       \
     }
 #define CALLER(next)                                                                \
     static inline __attribute__((always_inline)) void calls_##next(unsigned weight) \

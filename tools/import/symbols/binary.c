@@ -261,5 +261,5 @@ bool binary_has_symbol_table(Binary *binary)
 
 bool binary_is_static(Binary *binary)
 {
-    return !sections_data(binary->elf, ".interp");
+    return !sections_data(binary->elf, ".interp") && !binary_links(binary, "");
 }
