@@ -48,15 +48,16 @@ static bool is_seen(const struct flame *flame, int64_t whole)
 void export_flame_graph(FILE *out, const Profile *profile, const GArray *flames,
                         const GPtrArray *labels, const char *title)
 {
-    const struct flame *first = (const struct flame *)flames->data, *end = first + flames->len;
+    const struct flame *first = (const struct flame *)flames->data,
+                       *end = first ? first + flames->len : NULL;
     int64_t whole = flames_width(flames);
     int rows = 0;
-    for (const struct flame *flame = first; flame < end; flame++)
+    for (const struct flame *flame = first; flame != end; flame++)
         rows = is_seen(flame, whole) ? MAX(rows, flame->depth + 1) : rows;
     svg_begin(out, WIDTH, TOP + rows * ROW + MARGIN, title);
     svg_write(out, "<text class='title' x='%d' y='28'>%s: %s</text>\n", MARGIN, title,
               totals_amount(profile, (double)whole).text);
-    for (const struct flame *flame = first; flame < end; flame++)
+    for (const struct flame *flame = first; flame != end; flame++)
         if (is_seen(flame, whole))
             draw_box(out, profile, flame, labels->pdata[flame->function], whole,
                      TOP + (rows - 1 - flame->depth) * ROW);

@@ -97,12 +97,13 @@ static GArray *count_lines(const Flow *flow, const GArray *entries)
 /* Returns how many lines got a count. */
 static int write_lines(const struct gprof_page *page, const GArray *lines, const Document *document)
 {
-    const struct counted_line *next = (const struct counted_line *)lines->data,
-                              *end = next + lines->len;
+    const struct counted_line *all = (const struct counted_line *)lines->data;
+    guint next = 0;
     int64_t latest = 0;
     int counted = 0;
     for (int number = 1; number <= document_length(document); number++) {
-        const struct counted_line *line = next < end && next->line == number ? next++ : NULL;
+        const struct counted_line *line =
+            next < lines->len && all[next].line == number ? &all[next++] : NULL;
         char margin[32] = "";
         if (line && (line->count != UNKNOWN || page->style.counts_all_lines)) {
             latest = line->count == UNKNOWN ? latest : line->count;
