@@ -115,9 +115,10 @@ pkgconfig.generate(
   subdirs: ['.', 'dwell'],
   extra_cflags: program_args,
   libraries: [
-    '-Wl,-rpath,${libdir}', '-Wl,--eh-frame-hdr',
+    '-L${libdir}', '-Wl,-rpath,${libdir}', '-Wl,--eh-frame-hdr',
     insisting,
-    '-Wl,--push-state,--no-as-needed,${libdir}/libdwell.so,--pop-state',
+    # Meson drops a plain -L when it sees no -l.
+    '-Wl,-L${libdir},--push-state,--no-as-needed,-ldwell,--pop-state',
   ],
 )
 

@@ -291,7 +291,7 @@ async function selection(reader) {
   }
   assert.match(
     await reader.text('[aria-label="Source"] [aria-selected="true"]'),
-    /the loop|x \*= x|steps/,
+    /the loop|void works|spin/,
   );
   await reader.page.goBack();
   assert.equal(await reader.text("[aria-current]"), "Timeline");
