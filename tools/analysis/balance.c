@@ -99,11 +99,10 @@ void balance_compute(Profile *profile)
 {
     for (enum level level = 0; level < LEVELS && profile->centres->len; level++) {
         g_autoptr(BalanceTree) tree = balance_tree_new(profile, level);
-        g_autofree int *parents = g_new(int, tree->nodes->len + 1);
+        g_autofree int *parents =
+            forest_parents(tree->nodes, offsetof(struct balance_node, parent));
         g_autofree int *depths = g_new0(int, profile->functions->len);
         g_autofree int *rows = g_new0(int, profile->functions->len);
-        for (int i = 0; i < (int)tree->nodes->len; i++)
-            parents[i] = balance_node(tree, i)->parent;
         forest_walk(parents, NULL, (int)tree->nodes->len, visit,
                     &(struct walk){profile, tree, level, depths, rows});
     }

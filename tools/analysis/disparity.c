@@ -84,13 +84,11 @@ static void visit(int index, int step, void *data)
 static void walk_by_worker(struct walk *walk, int count)
 {
     const Profile *profile = walk->profile;
-    g_autofree int *parents = g_new(int, profile->contexts->len + 1);
+    g_autofree int *parents = forest_parents(profile->contexts, offsetof(struct context, parent));
     g_autoptr(GArray) keys = g_array_sized_new(FALSE, FALSE, sizeof(int), profile->contexts->len);
-    for (int i = 0; i < profile_count(profile, contexts); i++) {
-        parents[i] = profile_context(profile, i)->parent;
+    for (int i = 0; i < profile_count(profile, contexts); i++)
         g_array_append_vals(keys, &(int){walk->workers[profile_context(profile, i)->thread] + 1},
                             1);
-    }
     g_autoptr(Groups) by_worker = groups_new(keys, 0, count + 1);
     forest_walk(parents, by_worker->rows, profile_count(profile, contexts), visit, walk);
     end_worker(walk);

@@ -76,12 +76,12 @@ static void add_node(int index, int step, void *data)
 static void list_tree(struct judging *judging)
 {
     int count = (int)judging->tree->nodes->len;
-    g_autofree int *parents = g_new(int, count + 1);
+    g_autofree int *parents =
+        forest_parents(judging->tree->nodes, offsetof(struct balance_node, parent));
     g_autofree int *order = g_new(int, count + 1);
     g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(struct imbalance_row));
     for (int i = 0; i < count; i++) {
         const struct balance_node *node = balance_node(judging->tree, i);
-        parents[i] = node->parent;
         judging->is_inside[i] = judging->imbalance->request.chosen[node->function] ||
                                 (node->parent != NONE && judging->is_inside[node->parent]);
         judging->rows[i] = row_for(judging, node->function, &node->steps);

@@ -116,9 +116,7 @@ static void visit(int index, int step, void *data)
 static void sum_outermost(struct walk *walk)
 {
     const Profile *profile = walk->profile;
-    g_autofree int *parents = g_new(int, profile->contexts->len + 1);
-    for (int i = 0; i < profile_count(profile, contexts); i++)
-        parents[i] = profile_context(profile, i)->parent;
+    g_autofree int *parents = forest_parents(profile->contexts, offsetof(struct context, parent));
     forest_walk(parents, NULL, profile_count(profile, contexts), visit, walk);
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/totals.h"
 #include "base/forest.h"
+#include "base/groups.h"
 
 /* Bottom-up, each context can have a row for each of its callers. */
 enum { MOST_ROWS = 1000000, MORE_ROWS_PER_CONTEXT = 32 };
@@ -24,8 +25,7 @@ struct builder {
     const Profile *profile;
     const struct tree_request *request;
     struct overall overall;
-    int *first_child; /* these two hold an index plus one */
-    int *next_sibling;
+    const Groups *children;
     bool *is_folded_into;
     bool *is_nested; /* below a context of a chosen function; bottom-up, of its own function */
     GArray *pending; /* struct bough; the last is next */
@@ -111,9 +111,10 @@ static GArray *step_members(const struct builder *builder, const GArray *members
                 g_array_append_val(next, member);
             continue;
         }
-        for (int child = builder->first_child[member.at]; child;
-             child = builder->next_sibling[child - 1])
-            g_array_append_vals(next, &(struct reach){child - 1, child - 1}, 1);
+        for (int j = groups_size(builder->children, member.at); j--;) {
+            int child = groups_row(builder->children, member.at, j);
+            g_array_append_vals(next, &(struct reach){child, child}, 1);
+        }
     }
     return next;
 }
@@ -136,14 +137,12 @@ static void mark_below_themselves(struct builder *builder)
 {
     const Profile *profile = builder->profile;
     g_autofree int *depths = g_new0(int, profile->functions->len);
-    g_autofree int *parents = g_new(int, profile->contexts->len + 1);
-    for (int i = 0; i < profile_count(profile, contexts); i++)
-        parents[i] = profile_context(profile, i)->parent;
+    g_autofree int *parents = forest_parents(profile->contexts, offsetof(struct context, parent));
     forest_walk(parents, NULL, profile_count(profile, contexts), visit_nested,
                 &(struct nesting){builder, depths});
 }
 
-/* Links the contexts, and returns those that the tree starts at. */
+/* Marks the contexts, and returns those that the tree starts at. */
 static GArray *find_roots(struct builder *builder)
 {
     const Profile *profile = builder->profile;
@@ -152,12 +151,9 @@ static GArray *find_roots(struct builder *builder)
     for (int i = 0; i < profile_count(profile, contexts); i++) {
         const struct context *context = profile_context(profile, i);
         int parent = context->parent;
-        if (parent != NONE) {
-            builder->next_sibling[i] = builder->first_child[parent];
-            builder->first_child[parent] = i + 1;
+        if (parent != NONE)
             builder->is_nested[i] =
                 builder->is_nested[parent] || chosen[profile_context(profile, parent)->function];
-        }
         if (chosen[context->function] && (builder->request->bottom_up || !builder->is_nested[i]))
             g_array_append_vals(roots, &(struct reach){i, i}, 1);
     }
@@ -171,14 +167,14 @@ static GArray *find_roots(struct builder *builder)
 struct tree tree_build(const Profile *profile, const struct tree_request *request)
 {
     gsize count = profile->contexts->len + 1;
-    g_autofree int *links = g_new0(int, 2 * count);
+    g_autoptr(Groups) children = groups_new(profile->contexts, offsetof(struct context, parent),
+                                            profile_count(profile, contexts));
     g_autofree bool *marks = g_new0(bool, 2 * count);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(struct bough));
     struct builder builder = {.profile = profile,
                               .request = request,
                               .overall = totals_overall(profile),
-                              .first_child = links,
-                              .next_sibling = links + count,
+                              .children = children,
                               .is_folded_into = marks,
                               .is_nested = marks + count,
                               .pending = pending,

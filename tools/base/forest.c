@@ -22,3 +22,12 @@ void forest_walk(const int *parents, const int *order, int count, forest_visitor
         }
     }
 }
+
+int *forest_parents(const GArray *rows, size_t parent_offset)
+{
+    size_t size = g_array_get_element_size((GArray *)rows);
+    int *parents = g_new(int, rows->len + 1);
+    for (guint i = 0; i < rows->len; i++)
+        parents[i] = G_STRUCT_MEMBER(int, rows->data + i * size, parent_offset);
+    return parents;
+}

@@ -12,4 +12,7 @@ typedef void forest_visitor(int node, int step, void *data);
 void forest_walk(const int *parents, const int *order, int count, forest_visitor *visit,
                  void *data);
 
+/* A copy of the member of each row that is its parent's index. */
+int *forest_parents(const GArray *rows, size_t parent_offset);
+
 #endif
