@@ -11,11 +11,8 @@ const char *const imbalance_measure_names[] = {"absolute", "absolute-imbalance",
                                                "relative-imbalance", "weighted", NULL};
 const char *const imbalance_level_names[] = {"ranks", "threads", NULL};
 
-struct judging {
-    const Profile *profile;
+struct listing {
     Imbalance *imbalance;
-    const BalanceTree *tree;
-    bool *is_inside;            /* by node: it or a node above it is chosen */
     struct imbalance_row *rows; /* by node */
     bool *has_critical_child;   /* by node, and last for the roots */
 };
@@ -25,12 +22,13 @@ static double ratio(int64_t part, int64_t whole)
     return totals_percent(part, whole) / 100;
 }
 
-static double score_of(const struct judging *judging, const struct steps *steps)
+static double score_of(const Imbalance *imbalance, const struct steps *steps)
 {
-    struct imbalance_request request = judging->imbalance->request;
+    struct imbalance_request request = imbalance->request;
     if (request.cost == COSTS)
-        return ratio(steps->syncs, judging->tree->all.syncs);
-    struct spread own = steps->costs[request.cost], root = judging->tree->all.costs[request.cost];
+        return ratio(steps->syncs, imbalance->paths->all.syncs);
+    struct spread own = steps->costs[request.cost],
+                  root = imbalance->paths->all.costs[request.cost];
     const double scores[] = {
         [MEASURE_ABSOLUTE] = ratio(own.max, root.max),
         [MEASURE_ABSOLUTE_IMBALANCE] = ratio(own.max - own.avg, root.max - root.avg),
@@ -39,10 +37,10 @@ static double score_of(const struct judging *judging, const struct steps *steps)
     return scores[request.measure];
 }
 
-static struct imbalance_row row_for(const struct judging *judging, int function,
+static struct imbalance_row row_for(const Imbalance *imbalance, int function,
                                     const struct steps *steps)
 {
-    double score = score_of(judging, steps);
+    double score = score_of(imbalance, steps);
     return (struct imbalance_row){
         .function = function, .node = NONE, .score = score, .order = score, .steps = *steps};
 }
@@ -58,63 +56,64 @@ static int by_score(gconstpointer a, gconstpointer b)
 
 static void add_node(int index, int step, void *data)
 {
-    struct judging *judging = data;
-    struct imbalance_row *row = &judging->rows[index];
-    int parent = balance_node(judging->tree, index)->parent;
-    if (step < 0 || !judging->is_inside[index])
+    const struct listing *listing = data;
+    Imbalance *imbalance = listing->imbalance;
+    struct imbalance_row *row = &listing->rows[index];
+    int parent = balance_node(imbalance->paths, index)->parent;
+    if (step < 0 || !imbalance->is_inside[index])
         return;
-    bool is_top = parent == NONE || !judging->is_inside[parent];
-    bool *is_taken = &judging->has_critical_child[is_top ? (int)judging->tree->nodes->len : parent];
-    row->is_critical = !*is_taken && (is_top || judging->rows[parent].is_critical);
-    row->depth = is_top ? 0 : judging->rows[parent].depth + 1;
+    bool is_top = parent == NONE || !imbalance->is_inside[parent];
+    bool *is_taken =
+        &listing->has_critical_child[is_top ? (int)imbalance->paths->nodes->len : parent];
+    row->is_critical = !*is_taken && (is_top || listing->rows[parent].is_critical);
+    row->depth = is_top ? 0 : listing->rows[parent].depth + 1;
     *is_taken = true;
-    g_array_append_val(judging->imbalance->tree, *row);
-    if (is_top)
-        balance_add(&judging->imbalance->steps, &row->steps);
+    g_array_append_val(imbalance->tree, *row);
 }
 
-static void list_tree(struct judging *judging)
+static void list_tree(Imbalance *imbalance)
 {
-    int count = (int)judging->tree->nodes->len;
+    int count = (int)imbalance->paths->nodes->len;
     g_autofree int *parents =
-        forest_parents(judging->tree->nodes, offsetof(struct balance_node, parent));
+        forest_parents(imbalance->paths->nodes, offsetof(struct balance_node, parent));
     g_autofree int *order = g_new(int, count + 1);
+    g_autofree bool *has_critical_child = g_new0(bool, count + 1);
+    g_autofree struct imbalance_row *rows = g_new(struct imbalance_row, count + 1);
     g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(struct imbalance_row));
     for (int i = 0; i < count; i++) {
-        const struct balance_node *node = balance_node(judging->tree, i);
-        judging->is_inside[i] = judging->imbalance->request.chosen[node->function] ||
-                                (node->parent != NONE && judging->is_inside[node->parent]);
-        judging->rows[i] = row_for(judging, node->function, &node->steps);
-        judging->rows[i].depth = node->depth;
-        judging->rows[i].node = i;
+        const struct balance_node *node = balance_node(imbalance->paths, i);
+        rows[i] = row_for(imbalance, node->function, &node->steps);
+        rows[i].depth = node->depth;
+        rows[i].node = i;
     }
-    g_array_sort(g_array_append_vals(sorted, judging->rows, (guint)count), by_score);
+    g_array_sort(g_array_append_vals(sorted, rows, (guint)count), by_score);
     for (int i = 0; i < count; i++)
         order[i] = g_array_index(sorted, struct imbalance_row, i).node;
-    forest_walk(parents, order, count, add_node, judging);
+    forest_walk(parents, order, count, add_node,
+                &(struct listing){imbalance, rows, has_critical_child});
 }
 
 /* The libraries' own calls end supersteps all over a program, and so say nothing. */
-static void list_functions(const struct judging *judging)
+static void list_functions(Imbalance *imbalance)
 {
     const double nearly_all = 0.9;
-    const Profile *profile = judging->profile;
-    Imbalance *imbalance = judging->imbalance;
+    const Profile *profile = imbalance->profile;
     g_autofree struct imbalance_row *rows =
         g_new0(struct imbalance_row, profile->functions->len + 1);
     for (int i = 0; i < profile_count(profile, balances); i++) {
         const struct balance *balance = profile_balance(profile, i);
         if (balance->level == (int)imbalance->request.level)
-            rows[balance->function] = row_for(judging, balance->function, &balance->steps);
+            rows[balance->function] = row_for(imbalance, balance->function, &balance->steps);
     }
-    for (int i = (int)judging->tree->nodes->len - 1; i >= 0; i--) {
-        const struct balance_node *node = balance_node(judging->tree, i);
+    for (int i = (int)imbalance->paths->nodes->len - 1; i >= 0; i--) {
+        const struct balance_node *node = balance_node(imbalance->paths, i);
         struct imbalance_row *row = &rows[node->function];
         if (node->is_exchange)
             continue;
         row->depth = MAX(row->depth, node->depth + 1);
         struct imbalance_row *caller =
-            node->parent == NONE ? row : &rows[balance_node(judging->tree, node->parent)->function];
+            node->parent == NONE ? row
+                                 : &rows[balance_node(imbalance->paths, node->parent)->function];
         if (row->score >= nearly_all * caller->score)
             caller->order = fmin(caller->order, row->order);
     }
@@ -124,10 +123,31 @@ static void list_functions(const struct judging *judging)
     g_array_sort(imbalance->functions, by_score);
 }
 
-static bool is_chosen(const struct judging *judging, int centre)
+void imbalance_rank(Imbalance *imbalance, int cost, enum measure measure)
 {
-    int node = judging->tree->of_centres[centre];
-    return node != NONE && judging->is_inside[node];
+    imbalance->request.cost = cost;
+    imbalance->request.measure = measure;
+    g_array_set_size(imbalance->tree, 0);
+    g_array_set_size(imbalance->functions, 0);
+    list_tree(imbalance);
+    list_functions(imbalance);
+}
+
+static void choose_steps(Imbalance *imbalance)
+{
+    for (int i = 0; i < (int)imbalance->paths->nodes->len; i++) {
+        const struct balance_node *node = balance_node(imbalance->paths, i);
+        bool is_below = node->parent != NONE && imbalance->is_inside[node->parent];
+        imbalance->is_inside[i] = is_below || imbalance->request.chosen[node->function];
+        if (imbalance->is_inside[i] && !is_below)
+            balance_add(&imbalance->steps, &node->steps);
+    }
+}
+
+static bool is_chosen(const Imbalance *imbalance, int centre)
+{
+    int node = imbalance->paths->of_centres[centre];
+    return node != NONE && imbalance->is_inside[node];
 }
 
 static int by_rank(gconstpointer a, gconstpointer b, gpointer profile)
@@ -148,17 +168,17 @@ static void add_portion(struct portion *sum, const struct portion *more)
         calls_add(&sum->costs[i], more->costs[i]);
 }
 
-static void list_shares(const struct judging *judging)
+static void list_shares(Imbalance *imbalance)
 {
-    const Profile *profile = judging->profile;
-    GArray *shares = judging->imbalance->shares;
+    const Profile *profile = imbalance->profile;
+    GArray *shares = imbalance->shares;
     g_autofree int *counterparts = selection_counterparts(profile);
     g_autoptr(GHashTable) known = pair_map_new();
     for (int i = 0; i < profile_count(profile, portions); i++) {
         const struct portion *portion = profile_portion(profile, i);
-        if (!is_chosen(judging, portion->centre))
+        if (!is_chosen(imbalance, portion->centre))
             continue;
-        int rank = judging->imbalance->request.level == LEVEL_RANKS
+        int rank = imbalance->request.level == LEVEL_RANKS
                        ? (int)profile_rank_of(profile, portion->thread)
                        : NONE,
             thread = rank == NONE ? counterparts[portion->thread] : NONE;
@@ -180,14 +200,14 @@ static int by_extra_time(gconstpointer a, gconstpointer b)
     return (one < other) - (one > other);
 }
 
-static void list_causes(const struct judging *judging)
+static void list_causes(Imbalance *imbalance)
 {
-    const Profile *profile = judging->profile;
+    const Profile *profile = imbalance->profile;
     g_autofree struct cause_row *rows = g_new0(struct cause_row, profile->functions->len + 1);
     for (int i = 0; i < profile_count(profile, causes); i++) {
         const struct cause *cause = profile_cause(profile, i);
         struct cause_row *row = &rows[profile_function_of(profile, cause->context)];
-        if (is_chosen(judging, cause->centre)) {
+        if (is_chosen(imbalance, cause->centre)) {
             calls_add(&row->slowest_ns, cause->slowest_ns);
             calls_add(&row->avg_ns, cause->avg_ns);
         }
@@ -195,9 +215,9 @@ static void list_causes(const struct judging *judging)
     for (int i = 0; i < profile_count(profile, functions); i++) {
         rows[i].function = i;
         if (rows[i].slowest_ns > rows[i].avg_ns)
-            g_array_append_val(judging->imbalance->causes, rows[i]);
+            g_array_append_val(imbalance->causes, rows[i]);
     }
-    g_array_sort(judging->imbalance->causes, by_extra_time);
+    g_array_sort(imbalance->causes, by_extra_time);
 }
 
 /* Groups may work side by side, so the saving is one worker's, and not the sum of all. */
@@ -222,21 +242,20 @@ static void sum_up(Imbalance *imbalance)
 Imbalance *imbalance_new(const Profile *profile, struct imbalance_request request)
 {
     Imbalance *imbalance = g_new(Imbalance, 1);
-    *imbalance = (Imbalance){.request = request,
+    BalanceTree *paths = balance_tree_new(profile, request.level);
+    *imbalance = (Imbalance){.profile = profile,
+                             .request = request,
+                             .paths = paths,
+                             .is_inside = g_new0(bool, paths->nodes->len + 1),
                              .awaited = NONE,
                              .functions = g_array_new(FALSE, FALSE, sizeof(struct imbalance_row)),
                              .tree = g_array_new(FALSE, FALSE, sizeof(struct imbalance_row)),
                              .shares = g_array_new(FALSE, FALSE, sizeof(struct worker_share)),
                              .causes = g_array_new(FALSE, FALSE, sizeof(struct cause_row))};
-    g_autoptr(BalanceTree) tree = balance_tree_new(profile, request.level);
-    g_autofree bool *is_inside = g_new0(bool, tree->nodes->len + 1);
-    g_autofree bool *has_critical_child = g_new0(bool, tree->nodes->len + 1);
-    g_autofree struct imbalance_row *rows = g_new(struct imbalance_row, tree->nodes->len + 1);
-    struct judging judging = {profile, imbalance, tree, is_inside, rows, has_critical_child};
-    list_tree(&judging);
-    list_functions(&judging);
-    list_shares(&judging);
-    list_causes(&judging);
+    choose_steps(imbalance);
+    imbalance_rank(imbalance, request.cost, request.measure);
+    list_shares(imbalance);
+    list_causes(imbalance);
     sum_up(imbalance);
     return imbalance;
 }
@@ -247,6 +266,8 @@ void imbalance_free(Imbalance *imbalance)
                         imbalance->causes};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
+    balance_tree_free(imbalance->paths);
+    g_free(imbalance->is_inside);
     g_free(imbalance);
 }
 

@@ -48,7 +48,10 @@ struct cause_row {
 };
 
 typedef struct imbalance {
+    const Profile *profile;
     struct imbalance_request request;
+    BalanceTree *paths;
+    bool *is_inside;    /* by node of those: it or a node above it is chosen */
     struct steps steps; /* of the chosen supersteps, like all that follows */
     /* From 0 to 100. The third is the product of the others. */
     double load_balance, communication_efficiency, parallel_efficiency;
@@ -63,6 +66,9 @@ typedef struct imbalance {
 Imbalance *imbalance_new(const Profile *profile, struct imbalance_request request);
 void imbalance_free(Imbalance *imbalance);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Imbalance, imbalance_free)
+
+/* Scores and orders its functions and its tree in another way. */
+void imbalance_rank(Imbalance *imbalance, int cost, enum measure measure);
 
 /* Whether a level says nothing beside the other: that of a single rank whose threads have
  * supersteps. */

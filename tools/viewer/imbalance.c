@@ -67,7 +67,7 @@ static int heaviest_first(gconstpointer a, gconstpointer b)
 }
 
 /* The rows are scored by their compute time, of which a caller has at least its callee's. */
-static void add_graph(Node *level, const Profile *profile, const Imbalance *imbalance)
+static void add_graph(Node *level, const Imbalance *imbalance, const GPtrArray *labels)
 {
     g_autoptr(GArray) rows = g_array_copy(imbalance->tree);
     g_array_sort(rows, heaviest_first);
@@ -88,7 +88,6 @@ static void add_graph(Node *level, const Profile *profile, const Imbalance *imba
             add_once(known, link.from, link.to, links->len, GRAPH_LINKS))
             g_array_append_val(links, link);
     }
-    g_autoptr(GPtrArray) labels = viewer_labels(profile);
     layout_add(level, "graph", functions, links, labels);
 }
 
@@ -109,23 +108,17 @@ static void add_ranking(Pack *pack, Node *ranking, const Imbalance *imbalance)
             pack_number(critical, NULL, row_at(imbalance->tree, i)->function);
 }
 
-static void add_level(Pack *pack, Node *levels, const Profile *profile,
-                      struct imbalance_request request)
+static void add_level(Pack *pack, Node *level, Imbalance *imbalance, const GPtrArray *labels)
 {
-    g_autoptr(Imbalance) by_compute = imbalance_new(profile, request);
-    if (!by_compute->steps.syncs || imbalance_is_trivial(profile, request.level))
-        return;
-    Node *level = pack_object(levels, NULL), *rankings = pack_object(level, "rankings");
-    add_summary(level, by_compute);
-    add_workers(pack, level, by_compute);
-    add_graph(level, profile, by_compute);
-    for (request.cost = 0; request.cost <= COSTS; request.cost++) {
-        Node *by_measure = pack_object(rankings, imbalance_cost_names[request.cost]);
-        for (request.measure = 0; request.measure < (request.cost == COSTS ? 1 : MEASURES);
-             request.measure++) {
-            g_autoptr(Imbalance) imbalance = imbalance_new(profile, request);
-            add_ranking(pack, pack_object(by_measure, imbalance_measure_names[request.measure]),
-                        imbalance);
+    Node *rankings = pack_object(level, "rankings");
+    add_summary(level, imbalance);
+    add_workers(pack, level, imbalance);
+    add_graph(level, imbalance, labels);
+    for (int cost = 0; cost <= COSTS; cost++) {
+        Node *by_measure = pack_object(rankings, imbalance_cost_names[cost]);
+        for (enum measure measure = 0; measure < (cost == COSTS ? 1 : MEASURES); measure++) {
+            imbalance_rank(imbalance, cost, measure);
+            add_ranking(pack, pack_object(by_measure, imbalance_measure_names[measure]), imbalance);
         }
     }
 }
@@ -152,11 +145,13 @@ static void add_matrix(Pack *pack, const Profile *profile, const bool *chosen)
 void viewer_add_imbalance(Pack *pack, const Profile *profile, const bool *chosen)
 {
     Node *levels = pack_array(pack->root, "levels");
-    for (enum level level = 0; profile->centres->len && level < LEVELS; level++)
-        add_level(pack, levels, profile,
-                  (struct imbalance_request){.level = level,
-                                             .cost = COST_COMPUTE,
-                                             .measure = MEASURE_ABSOLUTE,
-                                             .chosen = chosen});
+    g_autoptr(GPtrArray) labels = profile->centres->len ? viewer_labels(profile) : NULL;
+    for (enum level level = 0; labels && level < LEVELS; level++) {
+        struct imbalance_request request = {
+            .level = level, .cost = COST_COMPUTE, .measure = MEASURE_ABSOLUTE, .chosen = chosen};
+        g_autoptr(Imbalance) imbalance = imbalance_new(profile, request);
+        if (imbalance->steps.syncs && !imbalance_is_trivial(profile, level))
+            add_level(pack, pack_object(levels, NULL), imbalance, labels);
+    }
     add_matrix(pack, profile, chosen);
 }
