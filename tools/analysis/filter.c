@@ -199,6 +199,11 @@ bool *filter_contexts(const Profile *profile, const bool *threads, const bool *c
     return wanted;
 }
 
+bool *filter_below(const Profile *profile, const bool *chosen)
+{
+    return filter_contexts(profile, NULL, chosen, &(struct patterns){0}, true);
+}
+
 void filter_hide(Profile *profile, const struct patterns *patterns)
 {
     g_autofree bool *hidden = find_hidden(profile, patterns);

@@ -26,6 +26,9 @@ bool *filter_sources(const Profile *profile, char **patterns);
 bool *filter_contexts(const Profile *profile, const bool *threads, const bool *chosen,
                       const struct patterns *hiding, bool with_callees);
 
+/* For each context, whether it or one above it is of a chosen function. */
+bool *filter_below(const Profile *profile, const bool *chosen);
+
 /* Keeps the first `top` of the events that are less than `depth` deep. Zero is no limit. */
 void filter_events(Profile *profile, guint depth, guint top);
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "analysis/filter.h"
+
 /* Many contexts send to the same peers, so they are summed before the peers are spelt out. */
 struct bundle {
     int own, is_fetched, first, stride, count;
@@ -38,12 +40,7 @@ static void merge(GArray *rows, GCompareFunc compare)
 
 static GArray *list_bundles(const Profile *profile, const bool *chosen)
 {
-    g_autofree bool *is_inside = g_new(bool, profile->contexts->len + 1);
-    for (int i = 0; i < profile_count(profile, contexts); i++) {
-        const struct context *context = profile_context(profile, i);
-        is_inside[i] =
-            chosen[context->function] || (context->parent != NONE && is_inside[context->parent]);
-    }
+    g_autofree bool *is_inside = filter_below(profile, chosen);
     GArray *bundles = g_array_new(FALSE, FALSE, sizeof(struct bundle));
     for (int i = 0; i < profile_count(profile, traffic); i++) {
         const struct traffic *row = profile_traffic(profile, i);
@@ -81,13 +78,15 @@ GArray *pairs_list(const Profile *profile, const bool *chosen, guint most)
     return g_steal_pointer(&pairs);
 }
 
-int64_t *pairs_matrix(const GArray *pairs, int block, int side)
+struct matrix pairs_matrix(const Profile *profile, const GArray *pairs, int largest_side)
 {
+    int ranks = (int)MAX(profile_run(profile, 0)->ranks, 1);
+    int block = (ranks + largest_side - 1) / largest_side, side = (ranks + block - 1) / block;
     int64_t *cells = g_new0(int64_t, (gsize)side * (gsize)side + 1);
     for (guint i = 0; i < pairs->len; i++) {
         const struct pair *pair = &g_array_index(pairs, struct pair, i);
         if (pair->from / block < side && pair->to / block < side)
             calls_add(&cells[pair->from / block * side + pair->to / block], pair->bytes);
     }
-    return cells;
+    return (struct matrix){ranks, block, side, cells};
 }

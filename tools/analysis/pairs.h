@@ -4,6 +4,8 @@
 
 #include "store/profile.h"
 
+enum { PAIRS_MOST = 20000000 };
+
 struct pair {
     int from, to;
     int64_t bytes;
@@ -13,7 +15,14 @@ struct pair {
  * Null if there could be more than `most`. */
 GArray *pairs_list(const Profile *profile, const bool *chosen, guint most);
 
-/* Sums them up for blocks of `block` ranks, into `side` rows of as many cells. */
-int64_t *pairs_matrix(const GArray *pairs, int block, int side);
+/* Their sums, for blocks of ranks. */
+struct matrix {
+    int ranks;
+    int block; /* how many ranks each has */
+    int side;
+    int64_t *cells; /* `side` rows of as many; the caller frees them */
+};
+
+struct matrix pairs_matrix(const Profile *profile, const GArray *pairs, int largest_side);
 
 #endif

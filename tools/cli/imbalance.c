@@ -7,7 +7,7 @@
 #include "base/units.h"
 #include "cli/present.h"
 
-enum { TEXT_ROWS = 10, TEXT_WORKERS = 32, MOST_PAIRS = 20000000 };
+enum { TEXT_ROWS = 10, TEXT_WORKERS = 32 };
 enum part { CAUSES, FUNCTIONS, GRAPH, SHARES, SPREAD, PAIRS, PARTS };
 
 static gboolean parts[PARTS];
@@ -122,10 +122,10 @@ static bool write_imbalance(struct page *page, const struct view *view, GError *
 {
     g_autoptr(GArray) spread = disparity_rank(view->profile, view->chosen);
     g_autoptr(GArray) pairs =
-        parts[PAIRS] ? pairs_list(view->profile, view->chosen, MOST_PAIRS) : NULL;
+        parts[PAIRS] ? pairs_list(view->profile, view->chosen, PAIRS_MOST) : NULL;
     if (parts[PAIRS] && !pairs)
         return fail(error, "%s has over %s pairs of ranks; choose a part with --function",
-                    view->path, units_count(MOST_PAIRS).text);
+                    view->path, units_count(PAIRS_MOST).text);
     if (!view->profile->centres->len && !spread->len)
         return explain_lack(view, error);
     if (page->format == TABLE_TEXT)

@@ -206,7 +206,7 @@ bool export_pprof(FILE *out, const Profile *profile, const bool *chosen, GError 
     writing.thread_key = text_of(&writing, "thread");
     for (int i = 0; i < profile_count(profile, functions); i++)
         write_function(&writing, i);
-    g_autofree bool *wanted = filter_contexts(profile, NULL, chosen, &(struct patterns){0}, true);
+    g_autofree bool *wanted = filter_below(profile, chosen);
     g_autoptr(Groups) spots = groups_new(profile->spots, offsetof(struct spot, context),
                                          profile_count(profile, contexts));
     for (int i = 0; i < profile_count(profile, contexts); i++)

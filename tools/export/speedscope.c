@@ -63,7 +63,7 @@ static void write_sampled(struct writing *writing, const char *name, const GArra
 static void write_stacks(struct writing *writing, const bool *chosen)
 {
     const Profile *profile = writing->profile;
-    g_autofree bool *wanted = filter_contexts(profile, NULL, chosen, &(struct patterns){0}, true);
+    g_autofree bool *wanted = filter_below(profile, chosen);
     g_autoptr(Groups) by_thread = groups_new(profile->contexts, offsetof(struct context, thread),
                                              profile_count(profile, threads));
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(int));

@@ -102,29 +102,27 @@ void report_disparities(const struct page *page, const GArray *rows, guint top)
     page_end_table(page, table);
 }
 
-static char *block_name(int index, int block, int ranks)
+static char *block_name(const struct matrix *matrix, int index)
 {
-    int first = index * block, last = MIN(first + block, ranks) - 1;
+    int first = index * matrix->block, last = MIN(first + matrix->block, matrix->ranks) - 1;
     return g_strdup_printf(first == last ? "%d" : "%d-%d", first, last);
 }
 
 static void add_matrix(struct table *table, const struct page *page, const GArray *pairs)
 {
-    int ranks = (int)MAX(profile_run(page->profile, 0)->ranks, 1);
-    int block = (ranks + MOST_MATRIX_COLUMNS - 1) / MOST_MATRIX_COLUMNS,
-        side = (ranks + block - 1) / block;
-    g_autofree int64_t *cells = pairs_matrix(pairs, block, side);
+    struct matrix matrix = pairs_matrix(page->profile, pairs, MOST_MATRIX_COLUMNS);
     table_add_column(table, "from \\ to", true);
-    for (int to = 0; to < side; to++) {
-        g_autofree char *name = block_name(to, block, ranks);
+    for (int to = 0; to < matrix.side; to++) {
+        g_autofree char *name = block_name(&matrix, to);
         table_add_column(table, name, true);
     }
-    for (int from = 0; from < side; from++) {
-        g_autofree char *name = block_name(from, block, ranks);
+    for (int from = 0; from < matrix.side; from++) {
+        g_autofree char *name = block_name(&matrix, from);
         table_add(table, cell_text(name));
-        for (int to = 0; to < side; to++)
-            add_bytes(table, page, cells[from * side + to]);
+        for (int to = 0; to < matrix.side; to++)
+            add_bytes(table, page, matrix.cells[from * matrix.side + to]);
     }
+    g_free(matrix.cells);
 }
 
 void report_pairs(const struct page *page, const GArray *pairs)

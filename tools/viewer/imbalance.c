@@ -11,7 +11,6 @@
 enum {
     GRAPH_FUNCTIONS = 30,
     GRAPH_LINKS = 90,
-    MOST_PAIRS = 20000000,
     LARGEST_SIDE = 128,
     MEASURES = MEASURE_WEIGHTED + 1
 };
@@ -125,21 +124,20 @@ static void add_level(Pack *pack, Node *level, Imbalance *imbalance, const GPtrA
 
 static void add_matrix(Pack *pack, const Profile *profile, const bool *chosen)
 {
-    g_autoptr(GArray) pairs = pairs_list(profile, chosen, MOST_PAIRS);
-    int ranks = (int)profile_run(profile, 0)->ranks;
-    if (!pairs || !pairs->len || !ranks) {
+    g_autoptr(GArray) pairs = pairs_list(profile, chosen, PAIRS_MOST);
+    if (!pairs || !pairs->len || !profile_run(profile, 0)->ranks) {
         pack_text(pack->root, "matrix", NULL);
         return;
     }
-    int block = (ranks + LARGEST_SIDE - 1) / LARGEST_SIDE, side = (ranks + block - 1) / block;
-    g_autofree int64_t *cells = pairs_matrix(pairs, block, side);
-    Node *matrix = pack_object(pack->root, "matrix");
-    pack_number(matrix, "ranks", ranks);
-    pack_number(matrix, "block", block);
-    pack_number(matrix, "side", side);
+    struct matrix matrix = pairs_matrix(profile, pairs, LARGEST_SIDE);
+    Node *node = pack_object(pack->root, "matrix");
+    pack_number(node, "ranks", matrix.ranks);
+    pack_number(node, "block", matrix.block);
+    pack_number(node, "side", matrix.side);
     Sheet *sheet = sheet_new("bytes", NULL, NULL);
-    sheet_add(sheet, cells, (size_t)side * (size_t)side);
-    pack_sheet(pack, matrix, "cells", sheet);
+    sheet_add(sheet, matrix.cells, (size_t)matrix.side * (size_t)matrix.side);
+    pack_sheet(pack, node, "cells", sheet);
+    g_free(matrix.cells);
 }
 
 void viewer_add_imbalance(Pack *pack, const Profile *profile, const bool *chosen)
