@@ -69,6 +69,11 @@ bool *filter_choose(const Profile *profile, const struct patterns *patterns)
     return chosen;
 }
 
+bool filter_is_library(const struct function *function)
+{
+    return !function->is_region && !function->file;
+}
+
 bool *filter_sources(const Profile *profile, char **patterns)
 {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);

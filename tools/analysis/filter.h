@@ -18,6 +18,9 @@ bool patterns_are_empty(const struct patterns *patterns);
  * calls, time or counts are never chosen. */
 bool *filter_choose(const Profile *profile, const struct patterns *patterns);
 
+/* Code with no source file is taken not to be the user's, even if it has calls, as MPI's does. */
+bool filter_is_library(const struct function *function);
+
 /* For each source, whether it matches one of the patterns for paths, which may be null for all. */
 bool *filter_sources(const Profile *profile, char **patterns);
 

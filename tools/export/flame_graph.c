@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "analysis/filter.h"
 #include "analysis/labels.h"
 #include "analysis/totals.h"
 #include "export/export.h"
@@ -16,9 +17,7 @@ static const char *class_of(const struct function *function)
     static const char *const shades[SHADES] = {"own0", "own1", "own2", "own3"};
     if (function->is_region)
         return "region";
-    return function->costs.calls == UNKNOWN && !function->file
-               ? "library"
-               : shades[g_str_hash(function->name) % SHADES];
+    return filter_is_library(function) ? "library" : shades[g_str_hash(function->name) % SHADES];
 }
 
 static void draw_box(FILE *out, const Profile *profile, const struct flame *flame,

@@ -25,7 +25,7 @@ static enum kind kind_of(const struct function *function)
         return KIND_REGION;
     if (function->module == NONE)
         return KIND_PLACEHOLDER;
-    return function->file ? KIND_OWN : KIND_LIBRARY;
+    return filter_is_library(function) ? KIND_LIBRARY : KIND_OWN;
 }
 
 static void add_functions(Pack *pack, const Profile *profile, const GPtrArray *labels)
