@@ -14,6 +14,11 @@ static int compare_arcs(gconstpointer a, gconstpointer b, gpointer profile)
     return (first < second) - (first > second);
 }
 
+void graph_sort_arcs(const Profile *profile, GArray *arcs)
+{
+    g_array_sort_with_data(arcs, compare_arcs, (gpointer)profile);
+}
+
 Components *graph_components(const Profile *profile)
 {
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(struct link));
@@ -49,7 +54,7 @@ GArray *graph_build(const Profile *profile)
     g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(int));
     for (int i = 0; i < profile_count(profile, arcs); i++)
         g_array_append_val(arcs, i);
-    g_array_sort_with_data(arcs, compare_arcs, (gpointer)profile);
+    graph_sort_arcs(profile, arcs);
     for (guint i = 0; i < arcs->len; i++) {
         int index = g_array_index(arcs, int, i);
         const struct arc *arc = profile_arc(profile, index);

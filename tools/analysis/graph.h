@@ -16,6 +16,9 @@ struct vertex {
 /* An array of struct vertex, by the index of the function. */
 GArray *graph_build(const Profile *profile);
 
+/* Sorts indices of arcs by falling total time. */
+void graph_sort_arcs(const Profile *profile, GArray *arcs);
+
 /* Of the functions, by the arcs that have calls. */
 Components *graph_components(const Profile *profile);
 

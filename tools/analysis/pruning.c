@@ -1,15 +1,9 @@
 #include "analysis/pruning.h"
 
+#include "analysis/graph.h"
 #include "analysis/ranking.h"
 
 enum { ARCS_PER_FUNCTION = 3, ARC_DIVISOR = 5 };
-
-static int heaviest_first(gconstpointer a, gconstpointer b, gpointer profile)
-{
-    int64_t first = profile_arc(profile, *(const int *)a)->total.cpu_ns,
-            second = profile_arc(profile, *(const int *)b)->total.cpu_ns;
-    return (first < second) - (first > second);
-}
 
 static GArray *list_arcs(const Profile *profile, const GArray *functions, double least)
 {
@@ -22,7 +16,7 @@ static GArray *list_arcs(const Profile *profile, const GArray *functions, double
         if (profile_arc(profile, i)->caller != NONE && states[profile_arc(profile, i)->caller] &&
             states[profile_arc(profile, i)->callee])
             g_array_append_val(arcs, i);
-    g_array_sort_with_data(arcs, heaviest_first, (gpointer)profile);
+    graph_sort_arcs(profile, arcs);
     guint kept = 0, others = 0;
     for (guint i = 0; i < arcs->len; i++) {
         const struct arc *arc = profile_arc(profile, g_array_index(arcs, int, i));

@@ -137,6 +137,11 @@ void roofline_free(Roofline *roofline)
     g_free(roofline);
 }
 
+const char *roofline_bound_name(const struct placing *placing)
+{
+    return placing->is_memory_bound ? "memory" : "compute";
+}
+
 const char *roofline_level_name(const struct ceilings *ceilings, int level)
 {
     static const char *const caches[MOST_MEMORY_LEVELS] = {"L1", "L2", "L3", "L4"};

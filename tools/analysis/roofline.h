@@ -46,6 +46,9 @@ Roofline *roofline_new(const Profile *profile, const GArray *rows, roofline_meas
 void roofline_free(Roofline *roofline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Roofline, roofline_free)
 
+/* "memory" or "compute". */
+const char *roofline_bound_name(const struct placing *placing);
+
 /* "L2", or "memory". */
 const char *roofline_level_name(const struct ceilings *ceilings, int level);
 

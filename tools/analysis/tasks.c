@@ -8,15 +8,26 @@ static struct task *list_tasks(const Profile *profile)
     int processes = profile_count(profile, processes);
     struct task *tasks = g_new(struct task, profile->processes->len + profile->threads->len + 1);
     for (int i = 0; i < processes; i++) {
-        int64_t none = profile_process(profile, i)->clock ? 0 : UNKNOWN;
-        tasks[i] = (struct task){0, i, NONE, NONE, NONE, {.cpu_ns = none, .wait_ns = none}};
+        const struct process *process = profile_process(profile, i);
+        int64_t none = process->clock ? 0 : UNKNOWN;
+        tasks[i] = (struct task){.process = i,
+                                 .thread = NONE,
+                                 .creator = NONE,
+                                 .context = NONE,
+                                 .start_ns = process->start_ns,
+                                 .end_ns = process->end_ns,
+                                 .time = {.cpu_ns = none, .wait_ns = none}};
     }
     for (int i = 0; i < profile_count(profile, threads); i++) {
         const struct thread *thread = profile_thread(profile, i);
         tasks[processes + i] =
-            (struct task){0,    thread->process,
-                          i,    NONE,
-                          NONE, {.cpu_ns = thread->cpu_ns, .wait_ns = thread->wait_ns}};
+            (struct task){.process = thread->process,
+                          .thread = i,
+                          .creator = NONE,
+                          .context = NONE,
+                          .start_ns = thread->start_ns,
+                          .end_ns = thread->end_ns,
+                          .time = {.cpu_ns = thread->cpu_ns, .wait_ns = thread->wait_ns}};
         times_add(&tasks[thread->process].time, tasks[processes + i].time);
     }
     for (int i = 0; i < profile_count(profile, origins); i++) {
@@ -37,14 +48,7 @@ static int parent_of(const Profile *profile, const struct task *task)
     return task->thread != NONE ? task->process : profile_process(profile, task->process)->parent;
 }
 
-static int64_t start_of(const Profile *profile, const struct task *task)
-{
-    return task->thread == NONE ? profile_process(profile, task->process)->start_ns
-                                : profile_thread(profile, task->thread)->start_ns;
-}
-
 struct building {
-    const Profile *profile;
     struct task *tasks;
     GArray *rows;
     int depth;
@@ -53,8 +57,8 @@ struct building {
 static int earliest_first(gconstpointer a, gconstpointer b, gpointer data)
 {
     const struct building *building = data;
-    int64_t first = start_of(building->profile, &building->tasks[*(const int *)a]);
-    int64_t second = start_of(building->profile, &building->tasks[*(const int *)b]);
+    int64_t first = building->tasks[*(const int *)a].start_ns;
+    int64_t second = building->tasks[*(const int *)b].start_ns;
     return (first > second) - (first < second);
 }
 
@@ -77,7 +81,7 @@ GArray *tasks_build(const Profile *profile)
         order[i] = i;
         parents[i] = parent_of(profile, &tasks[i]);
     }
-    struct building building = {profile, tasks, g_array_new(FALSE, FALSE, sizeof(struct task)), 0};
+    struct building building = {tasks, g_array_new(FALSE, FALSE, sizeof(struct task)), 0};
     g_qsort_with_data(order, count, sizeof *order, earliest_first, &building);
     forest_walk(parents, order, count, visit, &building);
     return building.rows;

@@ -10,6 +10,7 @@ struct task {
     int thread;  /* NONE in the row of a process */
     int creator; /* a thread, and where it was; NONE if that is not known */
     int context;
+    int64_t start_ns, end_ns;
     struct times time; /* UNKNOWN for a process that has no recording */
 };
 

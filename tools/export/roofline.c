@@ -127,7 +127,7 @@ static void draw_region(const struct chart *chart, const char *name, const struc
                         GHashTable *taken)
 {
     enum { CELL = 160, MOST_MOVES = 8 };
-    const char *bound = placing->is_memory_bound ? "memory" : "compute";
+    const char *bound = roofline_bound_name(placing);
     double x = x_of(chart, placing->rates.intensity), y = y_of(chart, placing->rates.gflops);
     draw_line(chart, "gap", x, y, x, y_of(chart, placing->roof_gflops));
     svg_write(

@@ -127,7 +127,7 @@ static void add_placing(struct table *table, const struct page *page, const stru
                         const struct ceilings *ceilings)
 {
     const char *level = roofline_level_name(ceilings, placing->level);
-    const char *bound = placing->is_memory_bound ? "memory" : "compute";
+    const char *bound = roofline_bound_name(placing);
     add_rates(table, page, placing->rates);
     figures_add_real(table, page, placing->roof_gflops);
     figures_add_real(table, page, placing->percent);

@@ -4,25 +4,11 @@
 
 enum { LONGEST_COMMAND = 50 };
 
-struct span {
-    int64_t start_ns, end_ns;
-};
-
-static struct span span_of(const Profile *profile, const struct task *task)
-{
-    const struct process *process = profile_process(profile, task->process);
-    if (task->thread == NONE)
-        return (struct span){process->start_ns, process->end_ns};
-    return (struct span){profile_thread(profile, task->thread)->start_ns,
-                         profile_thread(profile, task->thread)->end_ns};
-}
-
 static void add_data(struct table *table, const Profile *profile, const struct task *task)
 {
     const struct process *process = profile_process(profile, task->process);
     const struct thread *thread =
         task->thread == NONE ? NULL : profile_thread(profile, task->thread);
-    struct span span = span_of(profile, task);
     g_autofree char *path =
         task->context == NONE ? NULL : profile_path(profile, task->context, NULL);
     table_add(table, cell_text(thread ? "thread" : "process"));
@@ -31,8 +17,8 @@ static void add_data(struct table *table, const Profile *profile, const struct t
                                task->process + 1,
                                thread ? task->thread + 1 : UNKNOWN,
                                thread ? thread->tid : process->pid,
-                               span.start_ns,
-                               span.end_ns,
+                               task->start_ns,
+                               task->end_ns,
                                task->time.cpu_ns,
                                task->time.wait_ns,
                                thread ? UNKNOWN : process->exit_code,
@@ -58,10 +44,9 @@ static void add_text(struct table *table, const struct page *page, const struct 
     const struct process *process = profile_process(profile, task->process);
     const struct thread *thread =
         task->thread == NONE ? NULL : profile_thread(profile, task->thread);
-    struct span span = span_of(profile, task);
     table_add(table, figures_optional(thread ? thread->tid : process->pid));
-    const int64_t times[] = {span.start_ns,
-                             span.end_ns == UNKNOWN ? UNKNOWN : span.end_ns - span.start_ns,
+    const int64_t times[] = {task->start_ns,
+                             task->end_ns == UNKNOWN ? UNKNOWN : task->end_ns - task->start_ns,
                              task->time.cpu_ns, task->time.wait_ns};
     for (size_t i = 0; i < G_N_ELEMENTS(times); i++)
         figures_add_time(table, (double)times[i]);

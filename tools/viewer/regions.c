@@ -37,7 +37,7 @@ void viewer_add_regions(Pack *pack, const Profile *profile, const GArray *rows,
                 ? &g_array_index(roofline->placings, struct placing, placed)
                 : NULL;
         bool is_placed = placing && placing->region == g_array_index(rows, int, i);
-        pack_text(node, "bound", !is_placed ? "" : placing->is_memory_bound ? "memory" : "compute");
+        pack_text(node, "bound", is_placed ? roofline_bound_name(placing) : "");
         pack_number(node, "percent", is_placed ? placing->percent : UNKNOWN);
         placed += is_placed;
     }
