@@ -97,8 +97,7 @@ static bool write_code(const struct page *page, const struct choice *choice, dou
                         "leave out --asm, or use a dwell on that processor",
                         function->name);
     }
-    if (page->format == TABLE_TEXT)
-        report_heading(page);
+    report_heading(page);
     report_assembly(page, instructions, functions, disassemble, !shows_all);
     return true;
 }
@@ -109,8 +108,7 @@ static void write_source(const struct page *page, const struct choice *choice, d
     g_autoptr(Annotation) annotation = annotation_new(profile);
     g_autoptr(GArray) functions = limit(annotation_rank(annotation, choice->functions, least_ns));
     g_autoptr(GArray) sources = list_chosen(choice->sources, profile->sources->len);
-    if (page->format == TABLE_TEXT)
-        report_heading(page);
+    report_heading(page);
     report_annotated(page, annotation, functions, sources, !shows_all);
     if (page->format != TABLE_TEXT || !profile_count(profile, line_counts))
         return;
@@ -119,7 +117,7 @@ static void write_source(const struct page *page, const struct choice *choice, d
             choice->sources[profile_function(profile, g_array_index(functions, int, i))->source] =
                 true;
     g_autofree bool *all = filter_sources(profile, reading.chosen.sources);
-    fputs("\nCoverage\n\n", page->out);
+    report_title(page, "Coverage");
     report_coverage(page, *named ? choice->sources : all);
 }
 

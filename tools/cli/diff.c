@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cli/comparing.h"
+#include "report/report.h"
 
 enum { EXIT_REGRESSION = 3, TEXT_ROWS = 15, TEXT_PATHS = 8, LISTED_REGRESSIONS = 5 };
 enum part { FUNCTIONS, PATHS, SCALING, PARTS };
@@ -20,17 +21,6 @@ static const GOptionEntry entries[] = {
      "Exit with 3 if the run or a function has grown by more than this", "PERCENT"},
     {0},
 };
-
-static guint rows_for(const struct page *page, guint in_text)
-{
-    return reading.top ? (guint)reading.top : page->format == TABLE_TEXT ? in_text : G_MAXUINT;
-}
-
-static void write_title(const struct page *page, const char *title)
-{
-    if (page->format == TABLE_TEXT)
-        fprintf(page->out, "\n%s\n\n", title);
-}
 
 static bool has_several_sizes(const Compared *compared)
 {
@@ -68,8 +58,8 @@ static bool write_scaling(const struct page *page, const Compared *compared, GEr
         return false;
     g_autoptr(GPtrArray) labels =
         matching_labels(scaling->matching, reading.full_names || page->format != TABLE_TEXT);
-    write_title(page, "Scaling");
-    report_scaling(page, scaling, compared->paths, labels, chosen, rows_for(page, TEXT_ROWS));
+    report_title(page, "Scaling");
+    report_scaling(page, scaling, compared->paths, labels, chosen, reading_rows(TEXT_ROWS));
     return true;
 }
 
@@ -77,11 +67,12 @@ static void write_rows(const struct page *page, const Diff *diff, const GArray *
                        const bool *chosen, const GPtrArray *labels)
 {
     g_autoptr(GArray) indices = diff_rank(rows, chosen);
-    g_array_set_size(
-        indices, MIN(indices->len, rows_for(page, rows == diff->paths ? TEXT_PATHS : TEXT_ROWS)));
-    write_title(page, rows == diff->paths
-                          ? "The same, by call path"
-                          : "Each function's own part, and the changes in its total and its calls");
+    g_array_set_size(indices,
+                     MIN(indices->len, reading_rows(rows == diff->paths ? TEXT_PATHS : TEXT_ROWS)));
+    report_title(page,
+                 rows == diff->paths
+                     ? "The same, by call path"
+                     : "Each function's own part, and the changes in its total and its calls");
     report_diff_rows(page, diff, rows, indices, labels);
 }
 

@@ -53,14 +53,9 @@ static const GOptionEntry entries[] = {
 
 static bool begin_part(const struct page *page, enum part part, const char *title)
 {
-    if (parts[part] && page->format == TABLE_TEXT)
-        fprintf(page->out, "\n%s\n\n", title);
+    if (parts[part])
+        report_title(page, title);
     return parts[part];
-}
-
-static guint rows_for(const struct page *page, guint in_text)
-{
-    return reading.top ? (guint)reading.top : page->format == TABLE_TEXT ? in_text : 0;
 }
 
 static void write_level(const struct page *page, const Imbalance *imbalance)
@@ -77,13 +72,13 @@ static void write_level(const struct page *page, const Imbalance *imbalance)
                               imbalance_cost_names[request.cost],
                               imbalance_measure_names[request.measure]);
     if (begin_part(page, CAUSES, "Causes: where the slowest worker spent more time than the mean"))
-        report_causes(page, imbalance, rows_for(page, TEXT_ROWS));
+        report_causes(page, imbalance, reading_rows(TEXT_ROWS));
     if (begin_part(page, FUNCTIONS, ranking))
-        report_ranked(page, imbalance, rows_for(page, TEXT_ROWS));
+        report_ranked(page, imbalance, reading_rows(TEXT_ROWS));
     if (begin_part(page, GRAPH, "Call graph; * marks the critical path"))
         report_superstep_graph(page, imbalance);
     if (begin_part(page, SHARES, "Workers"))
-        report_shares(page, imbalance, rows_for(page, TEXT_WORKERS));
+        report_shares(page, imbalance, reading_rows(TEXT_WORKERS));
 }
 
 /* Other formats than text have room for one level. */
@@ -128,14 +123,13 @@ static bool write_imbalance(struct page *page, const struct view *view, GError *
                     view->path, units_count(PAIRS_MOST).text);
     if (!view->profile->centres->len && !spread->len)
         return explain_lack(view, error);
-    if (page->format == TABLE_TEXT)
-        report_heading(page);
+    report_heading(page);
     bool needs_supersteps = parts[CAUSES] || parts[FUNCTIONS] || parts[GRAPH] || parts[SHARES];
     if (needs_supersteps && !write_levels(page, view) && !(parts[SPREAD] && spread->len))
         return explain_lack(view, error);
     if ((spread->len || !needs_supersteps) &&
         begin_part(page, SPREAD, "CPU time over workers, in the whole run"))
-        report_disparities(page, spread, rows_for(page, TEXT_ROWS));
+        report_disparities(page, spread, reading_rows(TEXT_ROWS));
     if (begin_part(page, PAIRS, "Bytes between ranks"))
         report_pairs(page, pairs);
     return true;

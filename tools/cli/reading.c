@@ -155,6 +155,13 @@ const GOptionEntry reading_window_entries[] = {
     {0},
 };
 
+guint reading_rows(guint in_text)
+{
+    if (reading.top)
+        return (guint)reading.top;
+    return reading.format == TABLE_TEXT ? in_text : G_MAXUINT;
+}
+
 const char *reading_database(GError **error)
 {
     if (!reading.input && !database_refresh(error))

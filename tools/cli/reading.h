@@ -44,6 +44,9 @@ extern const GOptionEntry reading_file_entries[], reading_format_entries[], read
 /* The index of an option's `value` among `names`, or -1. */
 int reading_choose(const char *option, const char *value, const char *const *names, GError **error);
 
+/* The most rows to show: --top, or else `in_text` for text, and all in other formats. */
+guint reading_rows(guint in_text);
+
 /* The database to read, brought up to date if it is the default one. */
 const char *reading_database(GError **error);
 

@@ -44,8 +44,7 @@ static void write_section(const struct page *page, const struct view *view, enum
         [LOCKS] = "Contended locks",
         [LATENCY] = "Latency: the wall time of the calls that were timed",
     };
-    if (page->format == TABLE_TEXT)
-        fprintf(page->out, "\n%s\n\n", titles[section]);
+    report_title(page, titles[section]);
     g_autoptr(GArray) functions = rank(view, section == FLAT ? RANK_SELF : RANK_TOTAL);
     g_autofree bool *sources = filter_sources(view->profile, reading.chosen.sources);
     if (section == FLAT)
@@ -80,8 +79,7 @@ static bool write_report(struct page *page, const struct view *view, GError **er
         report_whole_json(page, flat, graph);
         return true;
     }
-    if (page->format == TABLE_TEXT)
-        report_heading(page);
+    report_heading(page);
     for (enum section section = 0; section < SECTIONS; section++)
         if (is_usual ? section == FLAT || (section == GRAPH && page->format == TABLE_TEXT)
                      : wanted[section])
@@ -94,10 +92,8 @@ static bool write_slowest(struct page *page, const struct view *view, GError **e
     if (!present_load_events(
             view, (struct event_query){.to_ns = INT64_MAX, .slowest = (guint)slowest}, error))
         return false;
-    if (page->format == TABLE_TEXT) {
-        report_heading(page);
-        fputs("\nSlowest calls\n\n", page->out);
-    }
+    report_heading(page);
+    report_title(page, "Slowest calls");
     report_events(page, true);
     return true;
 }

@@ -176,6 +176,14 @@ void figures_add_duration(struct table *table, const struct page *page, int64_t 
         table_add(table, figures_optional(ns));
 }
 
+void figures_add_number(struct table *table, const struct page *page, int64_t count)
+{
+    if (page->format == TABLE_TEXT)
+        figures_add_count(table, count);
+    else
+        table_add(table, figures_optional(count));
+}
+
 /* Deep rows state their depth, and are indented no further. */
 void figures_add_indented(struct table *table, int depth, const char *text)
 {

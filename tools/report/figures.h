@@ -67,6 +67,7 @@ void figures_add_caller_time(struct table *table, const struct page *page, struc
 
 /* For any format. */
 void figures_add_duration(struct table *table, const struct page *page, int64_t ns);
+void figures_add_number(struct table *table, const struct page *page, int64_t count);
 
 /* For CSV and JSON, under the names that the views have. */
 void figures_add_cost_columns(struct table *table, const struct page *page);

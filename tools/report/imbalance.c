@@ -117,11 +117,10 @@ static void add_figures(struct table *table, const struct page *page, const Imba
     if (page->format == TABLE_TEXT) {
         char score[G_ASCII_DTOSTR_BUF_SIZE];
         table_add(table, cell_text(g_ascii_formatd(score, sizeof score, "%.2f", row->score)));
-        figures_add_count(table, row->steps.syncs);
     } else {
         table_add(table, cell_real(row->score));
-        table_add(table, cell_integer(row->steps.syncs));
     }
+    figures_add_number(table, page, row->steps.syncs);
     for (int cost = 0; cost < costs_shown(page, imbalance); cost++)
         report_add_spread(table, page, row->steps.costs[cost], cost == COST_H);
     if (predicts(imbalance))

@@ -20,10 +20,8 @@ void report_latency(const struct page *page, const GArray *functions)
                                  latency->max_ns};
         for (size_t j = 0; j < G_N_ELEMENTS(times); j++)
             figures_add_duration(table, page, times[j]);
-        const int64_t counts[] = {latency->timed_calls, function->costs.calls};
-        for (size_t j = 0; j < G_N_ELEMENTS(counts); j++)
-            is_text ? figures_add_count(table, counts[j])
-                    : table_add(table, figures_optional(counts[j]));
+        figures_add_number(table, page, latency->timed_calls);
+        figures_add_number(table, page, function->costs.calls);
         table_add(table, cell_text(page_label(page, index)));
     }
     page_end_table(page, table);

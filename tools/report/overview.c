@@ -58,6 +58,8 @@ char *report_date(const Profile *profile)
 
 void report_heading(const struct page *page)
 {
+    if (page->format != TABLE_TEXT)
+        return;
     const struct run *run = profile_run(page->profile, 0);
     g_autofree char *date = report_date(page->profile);
     if (run->has_estimated_callers)
@@ -80,10 +82,15 @@ void report_heading(const struct page *page)
 
 void report_introduce(const struct page *page)
 {
-    if (page->format == TABLE_TEXT) {
-        report_heading(page);
+    report_heading(page);
+    if (page->format == TABLE_TEXT)
         fputc('\n', page->out);
-    }
+}
+
+void report_title(const struct page *page, const char *title)
+{
+    if (page->format == TABLE_TEXT)
+        fprintf(page->out, "\n%s\n\n", title);
 }
 
 static void write_resources(const struct page *page)

@@ -8,11 +8,14 @@
 /* When the run started, in local time. */
 char *report_date(const Profile *profile);
 
-/* Text: what ran, how its time adds up, and what the reader should know. */
+/* What ran, how its time adds up, and what the reader should know, if the format is text. */
 void report_heading(const struct page *page);
 
 /* The heading and an empty line, if the format is text. */
 void report_introduce(const struct page *page);
+
+/* The title of a part, between empty lines, if the format is text. */
+void report_title(const struct page *page, const char *title);
 
 /* Text: only how the time adds up. */
 void report_sums(const struct page *page);

@@ -2,15 +2,6 @@
 
 #include "report/report.h"
 
-static void add_amounts(struct table *table, const struct page *page, const struct wait_row *row)
-{
-    figures_add_duration(table, page, row->ns);
-    if (page->format == TABLE_TEXT)
-        figures_add_count(table, row->count);
-    else
-        table_add(table, cell_integer(row->count));
-}
-
 void report_waits(const struct page *page, const bool *chosen, guint top)
 {
     g_autoptr(GArray) rows = waits_by_function(page->profile, chosen);
@@ -22,7 +13,8 @@ void report_waits(const struct page *page, const bool *chosen, guint top)
                         2);
     for (guint i = 0; i < rows->len && (!top || i < top); i++) {
         const struct wait_row *row = &g_array_index(rows, struct wait_row, i);
-        add_amounts(table, page, row);
+        figures_add_duration(table, page, row->ns);
+        figures_add_number(table, page, row->count);
         table_add(table, cell_text(row->kind));
         table_add(table,
                   cell_text(page_label(page, profile_function_of(page->profile, row->context))));
@@ -60,7 +52,8 @@ void report_locks(const struct page *page, const bool *chosen, guint top)
         table_add(table, figures_optional(names_lock ? process_of(profile, row) + 1 : UNKNOWN));
         table_add(table, cell_text(names_lock ? row->lock : NULL));
         figures_add_duration(table, page, names_lock ? row->lock_ns : UNKNOWN);
-        add_amounts(table, page, row);
+        figures_add_duration(table, page, row->ns);
+        figures_add_number(table, page, row->count);
         table_add(table, cell_integer(row->threads));
         g_autofree char *path = profile_path(profile, row->context, page->labels);
         table_add(table, cell_text(path));

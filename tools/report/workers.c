@@ -16,14 +16,6 @@ char *report_worker_name(const Profile *profile, int thread, enum level level)
                                 : g_strdup_printf("rank %d, thread %d", rank, thread + 1);
 }
 
-static void add_count(struct table *table, const struct page *page, int64_t count)
-{
-    if (page->format == TABLE_TEXT)
-        figures_add_count(table, count);
-    else
-        table_add(table, cell_integer(count));
-}
-
 static void add_bytes(struct table *table, const struct page *page, int64_t bytes)
 {
     struct amount amount = units_bytes((double)bytes);
@@ -69,8 +61,8 @@ void report_shares(const struct page *page, const Imbalance *imbalance, guint to
         for (int cost = 0; cost < COST_H; cost++)
             figures_add_duration(table, page, share->sums.costs[cost]);
         add_bytes(table, page, share->sums.costs[COST_H]);
-        add_count(table, page, share->sums.syncs);
-        add_count(table, page, share->sums.last);
+        figures_add_number(table, page, share->sums.syncs);
+        figures_add_number(table, page, share->sums.last);
         figures_add_duration(table, page, share->sums.awaited_ns);
         add_worker(table, page, share->thread, imbalance->request.level);
     }
