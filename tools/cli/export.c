@@ -27,18 +27,27 @@ static bool write_chrome(struct page *page, const struct view *view, GError **er
     return export_chrome(page->out, &timeline, view->threads, error);
 }
 
+static bool write_with_timeline(FILE *out, const struct view *view, const struct view *stored,
+                                GError **error)
+{
+    g_autofree bool *contexts = NULL;
+    struct timeline timeline = present_timeline(stored, &contexts);
+    return export_speedscope(out, view->profile, view->chosen, &timeline, error);
+}
+
 /* The events are those of the contexts as they are stored. */
 static bool write_speedscope(struct page *page, const struct view *view, GError **error)
 {
+    if (present_is_as_stored())
+        return write_with_timeline(page->out, view, view, error);
     g_autoptr(Profile) whole = store_read(view->path, STORE_CONTEXTS, error);
     if (!whole)
         return false;
     if (whole->threads->len != view->profile->threads->len)
         return fail(error, "%s was replaced while it was being read; try again", view->path);
-    g_autofree bool *chosen = filter_choose(whole, &reading.chosen), *contexts = NULL;
-    struct timeline timeline =
-        present_timeline(&(struct view){view->path, whole, chosen, view->threads}, &contexts);
-    return export_speedscope(page->out, view->profile, view->chosen, &timeline, error);
+    g_autofree bool *chosen = filter_choose(whole, &reading.chosen);
+    return write_with_timeline(page->out, view,
+                               &(struct view){view->path, whole, chosen, view->threads}, error);
 }
 
 static GPtrArray *drawn_labels(const struct page *page)

@@ -25,6 +25,17 @@ static bool changes_times(void)
     return reading.leading != TIME_CPU && reading.format == TABLE_TEXT;
 }
 
+static bool needs_contexts(void)
+{
+    return selects_tasks() || reading.split != SPLIT_NONE || changes_times() ||
+           !patterns_are_empty(&reading.hidden);
+}
+
+bool present_is_as_stored(void)
+{
+    return !needs_contexts() && !reading.unfolds_inlined;
+}
+
 static void introduce_part(struct showing *showing, const Profile *part, int index)
 {
     static const char *const titles[] = {[SPLIT_THREAD] = "thread_id",
@@ -156,12 +167,10 @@ int present_database(const struct command *command, GStrv operands,
         return command_misused(
             command,
             "--metric takes the place of time, so it does not go with --time or with single calls");
-    bool needs_contexts = selects_tasks() || reading.split != SPLIT_NONE || changes_times() ||
-                          !patterns_are_empty(&reading.hidden);
     if (reading.unfolds_inlined && presenter->takes_whole && presenter->depth < STORE_LINES)
         return command_misused(command,
                                "--inlined is from samples, and the timeline has only real calls");
-    enum store_depth depth = MAX(presenter->depth, needs_contexts ? STORE_CONTEXTS : STORE_RUN);
+    enum store_depth depth = MAX(presenter->depth, needs_contexts() ? STORE_CONTEXTS : STORE_RUN);
     g_autoptr(GError) error = NULL;
     const char *path = reading_database(&error);
     g_autoptr(Profile) profile =
@@ -176,10 +185,16 @@ int present_database(const struct command *command, GStrv operands,
                                                                               : command_fail(error);
 }
 
+/* The slowest calls are those of the chosen functions themselves. */
+static bool *choose_contexts(const struct view *view, const struct event_query *query)
+{
+    return filter_contexts(view->profile, view->threads, view->chosen, &reading.hidden,
+                           !query->slowest);
+}
+
 bool present_load_events(const struct view *view, struct event_query query, GError **error)
 {
-    g_autofree bool *contexts = filter_contexts(view->profile, view->threads, view->chosen,
-                                                &reading.hidden, !query.slowest);
+    g_autofree bool *contexts = choose_contexts(view, &query);
     query.contexts = contexts;
     return store_read_events(view->path, view->profile, &query, error);
 }
@@ -187,8 +202,7 @@ bool present_load_events(const struct view *view, struct event_query query, GErr
 struct timeline present_timeline(const struct view *view, bool **contexts)
 {
     struct timeline timeline = {view->path, view->profile, reading.window};
-    timeline.query.contexts = *contexts =
-        filter_contexts(view->profile, view->threads, view->chosen, &reading.hidden, true);
+    timeline.query.contexts = *contexts = choose_contexts(view, &timeline.query);
     return timeline;
 }
 

@@ -32,6 +32,9 @@ bool present_apply_metric(Profile *profile, const char *path, GError **error);
  */
 void present_reshape(Profile *profile, enum store_depth depth);
 
+/* Whether the options leave a view all its contexts as they are stored. */
+bool present_is_as_stored(void);
+
 /* The tree that the options choose. The caller frees its rows. */
 bool present_tree(const struct view *view, double usual_least_percent, struct tree *tree,
                   GError **error);
