@@ -29,6 +29,8 @@ static int longest_first(gconstpointer a, gconstpointer b)
     const struct wait_row *first = a, *second = b;
     if (first->lock_ns != second->lock_ns)
         return first->lock_ns > second->lock_ns ? -1 : 1;
+    if (first->lock_index != second->lock_index)
+        return first->lock_index - second->lock_index;
     return (first->ns < second->ns) - (first->ns > second->ns);
 }
 
@@ -83,16 +85,14 @@ GArray *waits_by_lock(const Profile *profile, const bool *chosen)
         char *lock = lock_key(profile, wait->context, wait->lock);
         struct wait_row *row =
             add_to(rows, row_indices, g_strdup_printf("%d %s", paths[wait->context], lock), wait);
-        add_to(locks, lock_indices, lock, wait);
+        const struct wait_row *sum = add_to(locks, lock_indices, lock, wait);
+        row->lock_index = (int)(sum - row_at(locks, 0));
         int index = (int)(row - row_at(rows, 0));
         row->threads += pair_map_get(seen, index, context->thread) == NONE;
         pair_map_set(seen, index, context->thread, 0);
     }
-    for (int i = 0; i < (int)rows->len; i++) {
-        g_autofree char *lock = lock_key(profile, row_at(rows, i)->context, row_at(rows, i)->lock);
-        row_at(rows, i)->lock_ns =
-            row_at(locks, GPOINTER_TO_INT(g_hash_table_lookup(lock_indices, lock)) - 1)->ns;
-    }
+    for (int i = 0; i < (int)rows->len; i++)
+        row_at(rows, i)->lock_ns = row_at(locks, row_at(rows, i)->lock_index)->ns;
     g_array_sort(rows, longest_first);
     return rows;
 }

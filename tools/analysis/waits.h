@@ -11,6 +11,7 @@ struct wait_row {
     int64_t count;
     int64_t ns;
     int64_t lock_ns; /* of all who waited for this lock */
+    int lock_index;  /* the same in all rows of one lock */
     int threads;
 };
 

@@ -44,8 +44,7 @@ void report_locks(const struct page *page, const bool *chosen, guint top)
         1);
     for (guint i = 0, locks = 0; i < rows->len; i++) {
         const struct wait_row *row = &g_array_index(rows, struct wait_row, i);
-        bool is_first = !i || row->lock != row[-1].lock ||
-                        process_of(profile, row) != process_of(profile, row - 1);
+        bool is_first = !i || row->lock_index != row[-1].lock_index;
         if (is_first && top && locks++ == top)
             break;
         bool names_lock = is_first || !is_text;
