@@ -105,15 +105,25 @@ static char *label_of(const Profile *profile, int index, const char *previous, i
     return g_strdup_printf("%s #%d", previous, profile_function_id(profile, index));
 }
 
-/* A region is marked as one wherever it is shown, so it is like no function. */
-static GHashTable *count_labels(const Profile *profile, const GPtrArray *labels)
+static GHashTable *new_counts(void)
 {
-    GHashTable *counts = hash_text_table_new();
-    for (guint i = 0; i < labels->len; i++) {
-        int count = GPOINTER_TO_INT(g_hash_table_lookup(counts, labels->pdata[i]));
-        if (!profile_function(profile, (int)i)->is_region)
-            g_hash_table_insert(counts, g_strdup(labels->pdata[i]), GINT_TO_POINTER(count + 1));
-    }
+    return g_hash_table_new(hash_text, g_str_equal);
+}
+
+/* The table borrows the label. */
+static void count_label(GHashTable *counts, const char *label)
+{
+    int count = GPOINTER_TO_INT(g_hash_table_lookup(counts, label));
+    g_hash_table_insert(counts, (char *)label, GINT_TO_POINTER(count + 1));
+}
+
+/* A region is marked as one wherever it is shown, so it is like no function. */
+static GHashTable *count_labels(const Profile *profile, gpointer const *labels)
+{
+    GHashTable *counts = new_counts();
+    for (int i = 0; i < profile_count(profile, functions); i++)
+        if (!profile_function(profile, i)->is_region)
+            count_label(counts, labels[i]);
     return counts;
 }
 
@@ -122,29 +132,41 @@ static bool is_shared(GHashTable *counts, const char *label)
     return GPOINTER_TO_INT(g_hash_table_lookup(counts, label)) > 1;
 }
 
+/* A longer label is taken only where it helps. Returns whether any were alike. */
+static bool lengthen(const Profile *profile, gpointer *labels, int way, bool full)
+{
+    int count = profile_count(profile, functions);
+    g_autoptr(GHashTable) before = count_labels(profile, labels);
+    g_autofree gpointer *longer = g_new(gpointer, (gsize)count + 1);
+    g_autoptr(GPtrArray) unused = g_ptr_array_new_with_free_func(g_free);
+    bool has_alike = false;
+    for (int i = 0; i < count; i++) {
+        longer[i] =
+            is_shared(before, labels[i]) ? label_of(profile, i, labels[i], way, full) : labels[i];
+        has_alike |= longer[i] != labels[i];
+    }
+    if (!has_alike)
+        return false;
+    g_autoptr(GHashTable) after = count_labels(profile, longer);
+    for (int i = 0; i < count; i++) {
+        if (longer[i] == labels[i])
+            continue;
+        bool helps = !is_shared(after, longer[i]);
+        g_ptr_array_add(unused, helps ? labels[i] : longer[i]);
+        labels[i] = helps ? longer[i] : labels[i];
+    }
+    return true;
+}
+
 GPtrArray *labels_for(const Profile *profile, bool full)
 {
     enum { WAYS = 5 };
-    int count = profile_count(profile, functions);
     GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < profile_count(profile, functions); i++)
         g_ptr_array_add(labels, label_of(profile, i, NULL, 0, full));
-    for (int way = 1; way < WAYS; way++) {
-        g_autoptr(GHashTable) before = count_labels(profile, labels);
-        g_autoptr(GPtrArray) longer = g_ptr_array_new_with_free_func(g_free);
-        for (int i = 0; i < count; i++)
-            g_ptr_array_add(longer, is_shared(before, labels->pdata[i])
-                                        ? label_of(profile, i, labels->pdata[i], way, full)
-                                        : g_strdup(labels->pdata[i]));
-        g_autoptr(GHashTable) after = count_labels(profile, longer);
-        /* A longer label is taken only where it helps. */
-        for (int i = 0; i < count; i++) {
-            if (is_shared(after, longer->pdata[i]))
-                continue;
-            g_free(labels->pdata[i]);
-            labels->pdata[i] = g_steal_pointer(&longer->pdata[i]);
-        }
-    }
+    for (int way = 1; way < WAYS; way++)
+        if (!lengthen(profile, labels->pdata, way, full))
+            break;
     return labels;
 }
 
@@ -176,12 +198,9 @@ char *labels_fit(const char *label, size_t room)
 
 GPtrArray *labels_for_boxes(const GPtrArray *labels)
 {
-    g_autoptr(GHashTable) counts = g_hash_table_new(hash_text, g_str_equal);
-    for (guint i = 0; i < labels->len; i++) {
-        char *tail = (char *)from_last_scope(labels->pdata[i]);
-        g_hash_table_insert(
-            counts, tail, GINT_TO_POINTER(GPOINTER_TO_INT(g_hash_table_lookup(counts, tail)) + 1));
-    }
+    g_autoptr(GHashTable) counts = new_counts();
+    for (guint i = 0; i < labels->len; i++)
+        count_label(counts, from_last_scope(labels->pdata[i]));
     GPtrArray *shorter = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < labels->len; i++) {
         const char *tail = from_last_scope(labels->pdata[i]);
