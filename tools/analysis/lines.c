@@ -153,7 +153,7 @@ void lines_compute(Profile *profile)
         if (count != NONE)
             is_taken[count] = true;
     }
-    if (profile_count(profile, line_counts))
+    if (profile_count(profile, line_counts) && !profile_count(profile, members))
         add_counted_lines(profile, is_taken);
 }
 

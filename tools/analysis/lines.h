@@ -8,8 +8,8 @@
  * too. A function that has none gets one, with no place. Needs the totals. */
 void lines_share(Profile *profile);
 
-/* Makes the profile's lines from those shares: first the ones with time, the hottest first; then
- * those that only have a count. */
+/* Makes the profile's lines from those shares: first the ones with time, the hottest first; then,
+ * unless it is a part of a run, those that only have a count. */
 void lines_compute(Profile *profile);
 
 struct file_coverage {

@@ -45,8 +45,11 @@ static void write_section(const struct page *page, const struct view *view, enum
         [LATENCY] = "Latency: the wall time of the calls that were timed",
     };
     report_title(page, titles[section]);
-    g_autoptr(GArray) functions = rank(view, section == FLAT ? RANK_SELF : RANK_TOTAL);
-    g_autofree bool *sources = filter_sources(view->profile, reading.chosen.sources);
+    bool is_ranked = section == FLAT || section == GRAPH || section == LATENCY;
+    g_autoptr(GArray) functions =
+        is_ranked ? rank(view, section == FLAT ? RANK_SELF : RANK_TOTAL) : NULL;
+    g_autofree bool *sources =
+        section == COVERAGE ? filter_sources(view->profile, reading.chosen.sources) : NULL;
     if (section == FLAT)
         report_flat(page, functions);
     else if (section == GRAPH)
