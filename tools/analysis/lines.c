@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/groups.h"
 #include "base/shares.h"
 
 static int function_of(const Profile *profile, const struct spot *spot)

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/groups.h"
-
 /* A function has stopped scaling below this efficiency, if it loses this part of the run. */
 #define POOR_PERCENT 75
 #define LEAST_LOST_PART 0.02

@@ -35,16 +35,17 @@ char *counters_column(const char *spelling)
     return g_strndup(name, LONGEST_COUNTER);
 }
 
-bool counters_is_column(const char *name)
-{
-    size_t length = strspn(name, COLUMN_LETTERS);
-    return length && length <= LONGEST_COUNTER && !name[length] && !counters_is_taken(name);
-}
-
-bool counters_is_taken(const char *name)
+/* Whether the views have another column of that name. */
+static bool is_taken(const char *name)
 {
     for (const struct ratio *ratio = counters_ratios; ratio->name; ratio++)
         if (strcmp(name, ratio->name) == 0)
             return true;
     return g_strv_contains((const char *[]){"ns", "cycles", "wait_ns", "error_ns", NULL}, name);
+}
+
+bool counters_is_column(const char *name)
+{
+    size_t length = strspn(name, COLUMN_LETTERS);
+    return length && length <= LONGEST_COUNTER && !name[length] && !is_taken(name);
 }

@@ -25,7 +25,4 @@ char *counters_column(const char *spelling);
 
 bool counters_is_column(const char *name);
 
-/* Whether the views have another column of that name. */
-bool counters_is_taken(const char *name);
-
 #endif

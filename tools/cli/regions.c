@@ -1,6 +1,5 @@
 #include "report/regions.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "cli/present.h"
