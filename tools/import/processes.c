@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "base/heap.h"
 #include "base/text.h"
 
 static const char *const clock_names[DWELL_CLOCK_KINDS] = {[DWELL_CLOCK_MONOTONIC] = "monotonic",
@@ -13,8 +14,8 @@ static const char *const clock_names[DWELL_CLOCK_KINDS] = {[DWELL_CLOCK_MONOTONI
 /* What is known of a process besides its row. */
 struct notes {
     bool has_recording;
-    int previous_shell; /* of the same parent */
-    int last_shell;
+    /* Heaps of its shells, or null: those yet to start, by when; and the others, newest first. */
+    GArray *coming_shells, *started_shells;
     struct origin last_call; /* of its main thread: where an exec came from */
 };
 
@@ -57,6 +58,13 @@ const char *processes_command(Profile *profile, const char *arguments, size_t si
 static struct notes *notes_of(const Processes *processes, int index)
 {
     return &g_array_index(processes->notes, struct notes, index);
+}
+
+static void clear_notes(gpointer data)
+{
+    struct notes *notes = data;
+    g_clear_pointer(&notes->coming_shells, g_array_unref);
+    g_clear_pointer(&notes->started_shells, g_array_unref);
 }
 
 static const char *host_of(Profile *profile, const struct dwell_header *header)
@@ -107,7 +115,7 @@ static int find_by_pid(const Processes *processes, const char *host, int64_t pid
 static int add_row(Processes *processes, int parent, const char *host, const char *command,
                    int64_t start_ns)
 {
-    struct notes notes = {.previous_shell = NONE, .last_shell = NONE, .last_call.creator = NONE};
+    struct notes notes = {.last_call.creator = NONE};
     g_array_append_val(processes->notes, notes);
     return profile_add_process(
         processes->profile,
@@ -148,6 +156,7 @@ Processes *processes_new(Profile *profile)
                              .forks = g_hash_table_new_full(hash_text, g_str_equal, g_free, g_free),
                              .reapings = g_hash_table_new_full(pair_map_hash, NULL, NULL,
                                                                (GDestroyNotify)g_array_unref)};
+    g_array_set_clear_func(processes->notes, clear_notes);
     return processes;
 }
 
@@ -193,17 +202,36 @@ static char *fork_key(int process, uint64_t address)
     return g_strdup_printf("%d %" G_GUINT64_FORMAT, process, address);
 }
 
-/* The newest shell of `parent` that was running at `ns`, and whose pid is not known yet. */
-static int find_shell(const Processes *processes, int parent, int64_t ns)
+static void expect_shell(const Processes *processes, int shell)
 {
-    int shell = notes_of(processes, parent)->last_shell;
-    for (; shell != NONE; shell = notes_of(processes, shell)->previous_shell) {
-        const struct process *row = profile_process(processes->profile, shell);
-        if (row->pid == UNKNOWN && row->start_ns <= ns &&
-            (row->end_ns == UNKNOWN || ns <= row->end_ns))
-            break;
+    const struct process *row = profile_process(processes->profile, shell);
+    struct notes *notes = notes_of(processes, row->parent);
+    if (!notes->coming_shells) {
+        notes->coming_shells = heap_new();
+        notes->started_shells = heap_new();
     }
-    return shell;
+    heap_push(notes->coming_shells, (struct heap_item){.key = row->start_ns, .value = shell});
+}
+
+/* The newest shell of `parent` that was running at `ns`, and whose pid is not known yet. It is
+ * found only once. One that has ended is dropped, as later recordings cannot be its own either. */
+static int take_shell(const Processes *processes, int parent, int64_t ns)
+{
+    GArray *coming = notes_of(processes, parent)->coming_shells;
+    GArray *started = notes_of(processes, parent)->started_shells;
+    while (coming && coming->len && g_array_index(coming, struct heap_item, 0).key <= ns) {
+        int shell = heap_pop(coming).value;
+        heap_push(started, (struct heap_item){.key = -shell, .value = shell});
+    }
+    while (started && started->len) {
+        int shell = heap_pop(started).value;
+        const struct process *row = profile_process(processes->profile, shell);
+        if (row->start_ns > ns)
+            expect_shell(processes, shell);
+        else if (row->end_ns == UNKNOWN || ns <= row->end_ns)
+            return shell;
+    }
+    return NONE;
 }
 
 /* The row of the process itself, if its parent has made one; or else of its nearest ancestor. */
@@ -219,7 +247,7 @@ static int find_nearest(Processes *processes, const struct dwell_header *header,
         int ancestor = find_by_pid(processes, host, header->ancestors[i], start_ns);
         if (ancestor == NONE)
             continue;
-        int shell = header->forked_as ? NONE : find_shell(processes, ancestor, start_ns);
+        int shell = header->forked_as ? NONE : take_shell(processes, ancestor, start_ns);
         if (shell != NONE)
             set_pid(processes, shell, i ? header->ancestors[i - 1] : header->pid);
         return shell != NONE ? shell : ancestor;
@@ -296,8 +324,7 @@ static void read_child(Processes *processes, const struct recorded_item *item,
         set_pid(processes, index, child->pid);
         return;
     }
-    notes_of(processes, index)->previous_shell = notes_of(processes, setting->process)->last_shell;
-    notes_of(processes, setting->process)->last_shell = index;
+    expect_shell(processes, index);
     if (child->end_ns)
         set_status(profile_process(profile, index), (int)child->wait_status, end_ns);
 }
