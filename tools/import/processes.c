@@ -26,11 +26,11 @@ struct reaping {
     int64_t ns;
 };
 
-/* A process that had a number. */
+/* A process that had a number, or a reaping of it. */
 struct holder {
     const char *host; /* kept by the profile, so equal ones are the same */
     int64_t pid;
-    int64_t start_ns;
+    int64_t ns;
     int index;
 };
 
@@ -38,9 +38,10 @@ struct processes {
     Profile *profile;
     int repetition;
     GArray *notes;
-    GTree *by_pid;        /* of struct holder */
-    GHashTable *forks;    /* "process address" -> struct origin */
-    GHashTable *reapings; /* (host, pid) -> array of struct reaping */
+    GArray *reapings;
+    GTree *by_pid;          /* of struct holder, with the starts of processes */
+    GTree *reapings_by_pid; /* the same with their instants negated, so the earliest is first */
+    GHashTable *forks;      /* "process address" -> struct origin */
 };
 
 const char *processes_command(Profile *profile, const char *arguments, size_t size)
@@ -73,15 +74,6 @@ static const char *host_of(Profile *profile, const struct dwell_header *header)
     return profile_keep(profile, host);
 }
 
-static GArray *reapings_of(const Processes *processes, const char *host, int64_t pid)
-{
-    gpointer key = pair_map_key((int)g_quark_from_string(host), (int)pid);
-    if (!g_hash_table_contains(processes->reapings, key))
-        g_hash_table_insert(processes->reapings, key,
-                            g_array_new(FALSE, FALSE, sizeof(struct reaping)));
-    return g_hash_table_lookup(processes->reapings, key);
-}
-
 /* Those of one number are together, the latest first. */
 static int compare_holders(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
 {
@@ -90,24 +82,27 @@ static int compare_holders(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpoin
         return strcmp(first->host, second->host);
     if (first->pid != second->pid)
         return first->pid < second->pid ? -1 : 1;
-    if (first->start_ns != second->start_ns)
-        return first->start_ns > second->start_ns ? -1 : 1;
+    if (first->ns != second->ns)
+        return first->ns > second->ns ? -1 : 1;
     return second->index - first->index;
+}
+
+static void add_holder(GTree *holders, struct holder holder)
+{
+    g_tree_insert(holders, g_memdup2(&holder, sizeof holder), NULL);
 }
 
 static void set_pid(Processes *processes, int index, int64_t pid)
 {
     struct process *process = profile_process(processes->profile, index);
-    struct holder holder = {process->host, pid, process->start_ns, index};
-    g_tree_insert(processes->by_pid, g_memdup2(&holder, sizeof holder), NULL);
+    add_holder(processes->by_pid, (struct holder){process->host, pid, process->start_ns, index});
     process->pid = pid;
 }
 
-/* The last process with that number to have started by `ns`; or NONE. */
-static int find_by_pid(const Processes *processes, const char *host, int64_t pid, int64_t ns)
+/* The index of the last with that number up to `ns`; or NONE. */
+static int find_by_pid(GTree *holders, const char *host, int64_t pid, int64_t ns)
 {
-    GTreeNode *node =
-        g_tree_lower_bound(processes->by_pid, &(struct holder){host, pid, ns, INT_MAX});
+    GTreeNode *node = g_tree_lower_bound(holders, &(struct holder){host, pid, ns, INT_MAX});
     const struct holder *found = node ? g_tree_node_key(node) : NULL;
     return found && found->host == host && found->pid == pid ? found->index : NONE;
 }
@@ -144,18 +139,21 @@ static void set_status(struct process *process, int wait_status, int64_t end_ns)
 
 static void add_reaping(Processes *processes, const char *host, struct reaping reaping)
 {
-    g_array_append_val(reapings_of(processes, host, reaping.pid), reaping);
+    add_holder(processes->reapings_by_pid,
+               (struct holder){host, reaping.pid, -reaping.ns, (int)processes->reapings->len});
+    g_array_append_val(processes->reapings, reaping);
 }
 
 Processes *processes_new(Profile *profile)
 {
     Processes *processes = g_new(Processes, 1);
-    *processes = (Processes){.profile = profile,
-                             .notes = g_array_new(FALSE, FALSE, sizeof(struct notes)),
-                             .by_pid = g_tree_new_full(compare_holders, NULL, g_free, NULL),
-                             .forks = g_hash_table_new_full(hash_text, g_str_equal, g_free, g_free),
-                             .reapings = g_hash_table_new_full(pair_map_hash, NULL, NULL,
-                                                               (GDestroyNotify)g_array_unref)};
+    *processes =
+        (Processes){.profile = profile,
+                    .notes = g_array_new(FALSE, FALSE, sizeof(struct notes)),
+                    .by_pid = g_tree_new_full(compare_holders, NULL, g_free, NULL),
+                    .reapings = g_array_new(FALSE, FALSE, sizeof(struct reaping)),
+                    .reapings_by_pid = g_tree_new_full(compare_holders, NULL, g_free, NULL),
+                    .forks = g_hash_table_new_full(hash_text, g_str_equal, g_free, g_free)};
     g_array_set_clear_func(processes->notes, clear_notes);
     return processes;
 }
@@ -185,7 +183,8 @@ void processes_free(Processes *processes)
     g_array_unref(processes->notes);
     g_tree_unref(processes->by_pid);
     g_hash_table_unref(processes->forks);
-    g_hash_table_unref(processes->reapings);
+    g_array_unref(processes->reapings);
+    g_tree_unref(processes->reapings_by_pid);
     g_free(processes);
 }
 
@@ -238,13 +237,13 @@ static int take_shell(const Processes *processes, int parent, int64_t ns)
 static int find_nearest(Processes *processes, const struct dwell_header *header, const char *host,
                         int64_t start_ns)
 {
-    int own = find_by_pid(processes, host, header->pid, start_ns);
+    int own = find_by_pid(processes->by_pid, host, header->pid, start_ns);
     if (own != NONE && !notes_of(processes, own)->has_recording &&
         (profile_process(processes->profile, own)->end_ns == UNKNOWN ||
          profile_process(processes->profile, own)->end_ns >= start_ns))
         return own;
     for (size_t i = 0; i < G_N_ELEMENTS(header->ancestors) && header->ancestors[i]; i++) {
-        int ancestor = find_by_pid(processes, host, header->ancestors[i], start_ns);
+        int ancestor = find_by_pid(processes->by_pid, host, header->ancestors[i], start_ns);
         if (ancestor == NONE)
             continue;
         int shell = header->forked_as ? NONE : take_shell(processes, ancestor, start_ns);
@@ -351,15 +350,13 @@ int64_t processes_killed_ns(const Processes *processes, int index, int *signal)
         *signal = (int)process->signal;
         return process->end_ns;
     }
-    const GArray *reapings = reapings_of(processes, process->host, process->pid);
-    for (guint i = 0; i < reapings->len; i++) {
-        const struct reaping *reaping = &g_array_index(reapings, struct reaping, i);
-        if (reaping->ns < process->start_ns)
-            continue;
-        *signal = WIFSIGNALED(reaping->wait_status) ? WTERMSIG(reaping->wait_status) : 0;
-        return *signal ? reaping->ns : UNKNOWN;
-    }
-    return UNKNOWN;
+    int next =
+        find_by_pid(processes->reapings_by_pid, process->host, process->pid, -process->start_ns);
+    if (next == NONE)
+        return UNKNOWN;
+    const struct reaping *reaping = &g_array_index(processes->reapings, struct reaping, next);
+    *signal = WIFSIGNALED(reaping->wait_status) ? WTERMSIG(reaping->wait_status) : 0;
+    return *signal ? reaping->ns : UNKNOWN;
 }
 
 static int earliest_first(gconstpointer a, gconstpointer b)
@@ -376,7 +373,7 @@ static void apply_reaping(Processes *processes, const struct reaping *reaping)
 {
     Profile *profile = processes->profile;
     const char *host = profile_process(profile, MAX(reaping->reaper, 0))->host;
-    int index = find_by_pid(processes, host, reaping->pid, reaping->ns);
+    int index = find_by_pid(processes->by_pid, host, reaping->pid, reaping->ns);
     if (index == NONE && reaping->reaper != NONE)
         set_pid(processes, index = add_row(processes, reaping->reaper, host, "?", reaping->ns),
                 reaping->pid);
@@ -387,12 +384,7 @@ static void apply_reaping(Processes *processes, const struct reaping *reaping)
 void processes_finish(Processes *processes)
 {
     Profile *profile = processes->profile;
-    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct reaping));
-    GHashTableIter lists;
-    gpointer list;
-    for (g_hash_table_iter_init(&lists, processes->reapings);
-         g_hash_table_iter_next(&lists, NULL, &list);)
-        g_array_append_vals(all, ((GArray *)list)->data, ((GArray *)list)->len);
+    g_autoptr(GArray) all = g_array_copy(processes->reapings);
     g_array_sort(all, earliest_first);
     for (guint i = 0; i < all->len; i++)
         apply_reaping(processes, &g_array_index(all, struct reaping, i));

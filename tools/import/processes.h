@@ -29,8 +29,7 @@ void processes_read_thread(Processes *processes, const struct recorded_thread *r
                            const struct thread_setting *setting, const int *edge_contexts);
 
 /* When the parent of a process saw it killed, on the run's clock; or UNKNOWN. In the first case it
- * sets
- * `*signal`. */
+ * sets `*signal`. */
 int64_t processes_killed_ns(const Processes *processes, int process, int *signal);
 
 /* Hands out the statuses that parents saw. */
