@@ -237,9 +237,8 @@ static void describe_run(const struct importer *importer, const RecordedRun *rec
     struct run *run = profile_run(profile, 0);
     run->name = profile_keep(profile, recorded->name);
     run->command = processes_command(profile, first->command, sizeof first->command);
-    g_autofree char *host = g_strndup(first->host, sizeof first->host);
     g_autofree char *processor = g_strndup(first->processor, sizeof first->processor);
-    run->host = profile_keep(profile, host);
+    run->host = processes_host(profile, first);
     run->processor = profile_keep(profile, *g_strstrip(processor) ? processor : NULL);
     run->started_unix_ns = (int64_t)first->start_unix_ns;
     run->finished = true;

@@ -68,7 +68,7 @@ static void clear_notes(gpointer data)
     g_clear_pointer(&notes->started_shells, g_array_unref);
 }
 
-static const char *host_of(Profile *profile, const struct dwell_header *header)
+const char *processes_host(Profile *profile, const struct dwell_header *header)
 {
     g_autofree char *host = g_strndup(header->host, sizeof header->host);
     return profile_keep(profile, host);
@@ -167,7 +167,7 @@ void processes_add_launch(Processes *processes, const struct launch_record *laun
                           const struct dwell_header *first, bool is_recorded)
 {
     Profile *profile = processes->profile;
-    const char *host = host_of(profile, first);
+    const char *host = processes_host(profile, first);
     if (!is_recorded)
         set_pid(processes,
                 add_row(processes, NONE, host, profile_keep(profile, launch->command),
@@ -258,7 +258,7 @@ int processes_add(Processes *processes, const struct thread_setting *setting, in
 {
     Profile *profile = processes->profile;
     const struct dwell_header *header = setting->header;
-    const char *host = host_of(profile, header);
+    const char *host = processes_host(profile, header);
     int64_t start_ns = thread_run_ns(setting, header->start_ns);
     int index = replaced != NONE ? replaced : find_nearest(processes, header, host, start_ns);
     if (replaced != NONE || index == NONE || profile_process(profile, index)->pid != header->pid) {

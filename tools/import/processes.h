@@ -38,4 +38,7 @@ void processes_finish(Processes *processes);
 /* NUL-ended arguments, as a command line that lives as long as the profile. */
 const char *processes_command(Profile *profile, const char *arguments, size_t size);
 
+/* The name of its host, which lives as long as the profile. */
+const char *processes_host(Profile *profile, const struct dwell_header *header);
+
 #endif

@@ -232,13 +232,14 @@ int *thread_import(Profile *profile, Catalog *catalog, const struct recorded_thr
     counts_publish_hits(counts, indices);
     regions_add_thread(setting->regions, recorded, setting, counts, ending.end_ns);
     publish_merged_arcs(profile, contexts, thread, merged_ns, setting->header->tick_ns);
-    workers_add(workers, profile,
-                &(struct worker_source){recorded, setting, contexts, samples, indices, thread});
 
     int *edge_contexts = g_new(int, recorded->edges->len);
     for (guint i = 0; i < recorded->edges->len; i++)
         edge_contexts[i] =
             contexts->edges[i].tally == NONE ? NONE : indices[contexts->edges[i].tally];
+    workers_add(workers, profile,
+                &(struct worker_source){recorded, setting, contexts, samples, indices,
+                                        edge_contexts, thread});
     struct dwell_event last_wait = {.start_ns = ending.end_ns - ending.wait_ns,
                                     .end_ns = ending.end_ns,
                                     .wait_kind = (uint16_t)ending.wait_kind};

@@ -189,11 +189,6 @@ static void bequeath(const Sums *sums, struct keyed *causes, const struct cause_
     cause->avg_ns += part * sum->avg_ns;
 }
 
-static int compare_owners(gconstpointer a, gconstpointer b)
-{
-    return ((const struct heir *)a)->owner - ((const struct heir *)b)->owner;
-}
-
 /* A pool holds the time of untimed calls too. It divides as it does in all of the worker's run. */
 static void write_causes(const Sums *sums)
 {
@@ -204,7 +199,7 @@ static void write_causes(const Sums *sums)
             worker_at(sums->workers, ROW(sums->portions, portion_sum, sum->whole)->worker);
         double rest = 1;
         for (guint j = search_lower_bound(worker->heirs, &(struct heir){.owner = sum->part},
-                                          compare_owners);
+                                          workers_compare_heirs);
              j < worker->heirs->len; j++) {
             const struct heir *heir = &g_array_index(worker->heirs, struct heir, j);
             if (heir->owner != sum->part)

@@ -20,12 +20,6 @@ GArray *workers_new(void)
     return workers;
 }
 
-static int context_of_edge(const struct worker_source *source, int edge)
-{
-    int tally = source->contexts->edges[edge].tally;
-    return tally == NONE ? NONE : source->tally_contexts[tally];
-}
-
 static void add_traffic(Profile *profile, const struct worker_source *source)
 {
     const GArray *items = source->recorded->traffic;
@@ -33,7 +27,7 @@ static void add_traffic(Profile *profile, const struct worker_source *source)
         const struct recorded_item *item = &g_array_index(items, struct recorded_item, i);
         const struct dwell_traffic *record = item->record;
         struct dwell_peers peers = record->peers;
-        int context = context_of_edge(source, item->edge);
+        int context = source->edge_contexts[item->edge];
         bool has_peers = record->way != DWELL_WAY_RECEIVED && peers.first != DWELL_FOREIGN_RANK;
         if (context == NONE || record->way >= DWELL_WAYS || record->bytes >> 56 || !peers.count ||
             (has_peers &&
@@ -51,7 +45,7 @@ static void add_traffic(Profile *profile, const struct worker_source *source)
     }
 }
 
-static int by_owner(gconstpointer a, gconstpointer b)
+int workers_compare_heirs(gconstpointer a, gconstpointer b)
 {
     return ((const struct heir *)a)->owner - ((const struct heir *)b)->owner;
 }
@@ -84,7 +78,7 @@ static GArray *list_heirs(const struct worker_source *source, const int *first_e
         g_array_index(heirs, struct heir, pair_map_get(known, sample->owner, target)).part +=
             sample->share_ns / fmax(tally_at(source->contexts->tallies, sample->owner)->pool_ns, 1);
     }
-    g_array_sort(heirs, by_owner);
+    g_array_sort(heirs, workers_compare_heirs);
     return heirs;
 }
 
@@ -112,23 +106,22 @@ void workers_add(GArray *workers, Profile *profile, const struct worker_source *
     add_traffic(profile, source);
     if (!recorded->steps->len)
         return;
-    struct worker worker = {.thread = source->thread,
-                            .process = source->setting->process,
-                            .rank = (int)profile_thread(profile, source->thread)->rank,
-                            .clock = source->setting->clock,
-                            .offset_ns = source->setting->offset_ns,
-                            .compute_part = compute_part(source),
-                            .steps = g_byte_array_ref(recorded->steps),
-                            .contexts = g_new(int, recorded->edges->len),
-                            .owners = g_new(int, recorded->edges->len)};
+    struct worker worker = {
+        .thread = source->thread,
+        .process = source->setting->process,
+        .rank = (int)profile_thread(profile, source->thread)->rank,
+        .clock = source->setting->clock,
+        .offset_ns = source->setting->offset_ns,
+        .compute_part = compute_part(source),
+        .steps = g_byte_array_ref(recorded->steps),
+        .contexts = g_memdup2(source->edge_contexts, recorded->edges->len * sizeof(int)),
+        .owners = g_new(int, recorded->edges->len)};
     g_autofree int *first_edges = g_new0(int, source->contexts->tallies->len);
     for (int i = (int)recorded->edges->len - 1; i >= 0; i--)
         if (source->contexts->edges[i].tally != NONE)
             first_edges[source->contexts->edges[i].tally] = i;
-    for (int i = 0; i < (int)recorded->edges->len; i++) {
-        worker.contexts[i] = context_of_edge(source, i);
+    for (int i = 0; i < (int)recorded->edges->len; i++)
         worker.owners[i] = first_edges[MAX(source->contexts->edges[i].tally, 0)];
-    }
     worker.heirs = list_heirs(source, first_edges);
     g_array_append_val(workers, worker);
 }

@@ -12,6 +12,9 @@ struct heir {
     double part;
 };
 
+/* By owner. */
+int workers_compare_heirs(gconstpointer a, gconstpointer b);
+
 struct worker {
     int thread;
     int process;
@@ -40,6 +43,7 @@ struct worker_source {
     const Contexts *contexts;
     const GArray *samples;     /* struct tallied_sample */
     const int *tally_contexts; /* by tally */
+    const int *edge_contexts;  /* by edge */
     int thread;
 };
 
