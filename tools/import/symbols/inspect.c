@@ -2,28 +2,6 @@
 
 #include <string.h>
 
-struct inspection inspect_program(Binary *binary)
-{
-    static const char *const hooks[] = {"__cyg_profile_func_enter", "__fentry__", "mcount",
-                                        "_mcount"};
-    if (!binary)
-        return (struct inspection){0};
-    struct inspection result = {
-        .is_binary = true,
-        .is_static = binary_is_static(binary),
-        .has_runtime =
-            binary_links(binary, "libdwell.so") || binary_defines(binary, "dwell_inline_enter"),
-        .needs_address_sanitizer = binary_links(binary, "libasan.so"),
-        .has_coverage =
-            binary_defines(binary, "__gcov_init") || binary_defines(binary, "llvm_gcov_init"),
-    };
-    /* A static program without the runtime has glibc's hooks only if it calls them. */
-    for (size_t i = 0; !result.has_runtime && i < G_N_ELEMENTS(hooks); i++)
-        result.has_hooks |=
-            result.is_static ? binary_defines(binary, hooks[i]) : binary_needs(binary, hooks[i]);
-    return result;
-}
-
 enum hook_kind { EXPANDED = 1, AFTER_INLINING = 2, INSTRUMENTED = 4, PROFILED = 8 };
 
 static unsigned kinds_in_flags(const char *producer)
@@ -36,6 +14,7 @@ static unsigned kinds_in_flags(const char *producer)
            (g_regex_match_simple(" -pg?( |$)", producer, G_REGEX_RAW, 0) ? PROFILED : 0);
 }
 
+/* A static program without the runtime has glibc's hooks only if it calls them. */
 static unsigned kinds_in_symbols(Binary *binary)
 {
     bool (*calls)(Binary *, const char *) =
@@ -46,6 +25,24 @@ static unsigned kinds_in_symbols(Binary *binary)
            (calls(binary, "mcount") || calls(binary, "_mcount") || calls(binary, "__fentry__")
                 ? PROFILED
                 : 0);
+}
+
+struct inspection inspect_program(Binary *binary)
+{
+    if (!binary)
+        return (struct inspection){0};
+    struct inspection result = {
+        .is_binary = true,
+        .is_static = binary_is_static(binary),
+        .has_runtime =
+            binary_links(binary, "libdwell.so") || binary_defines(binary, "dwell_inline_enter"),
+        .needs_address_sanitizer = binary_links(binary, "libasan.so"),
+        .has_coverage =
+            binary_defines(binary, "__gcov_init") || binary_defines(binary, "llvm_gcov_init"),
+    };
+    result.has_hooks =
+        !result.has_runtime && (kinds_in_symbols(binary) & (INSTRUMENTED | PROFILED));
+    return result;
 }
 
 const char *inspect_hooks(Binary *binary)
