@@ -1,6 +1,6 @@
 #include "import/capture/byte_order.h"
 
-#include <glib.h>
+#include "import/capture/chunks.h"
 
 // clang-format off
 /* The widths of a structure's members, up to its last integer. */
@@ -72,8 +72,7 @@ void byte_order_adapt_chunks(char *bytes, size_t size)
         reverse_members((char *)chunk, sizeof *chunk, chunk_widths);
         if (!chunk->kind)
             continue;
-        if (chunk->kind >= DWELL_CHUNK_KINDS || !chunk->size || chunk->size % sizeof *chunk ||
-            chunk->size > size - at)
+        if (!chunk_is_plausible(chunk, size - at))
             return;
         adapt_records(chunk);
     }

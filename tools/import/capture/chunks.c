@@ -18,8 +18,7 @@ Chunks *chunks_index(char *bytes, size_t size, size_t used)
             offset += sizeof *chunk;
             continue;
         }
-        if (chunk->kind >= DWELL_CHUNK_KINDS || !chunk->size || chunk->size % sizeof *chunk ||
-            chunk->size > used - offset) {
+        if (!chunk_is_plausible(chunk, used - offset)) {
             chunks->broken_at = offset;
             break;
         }
@@ -37,6 +36,12 @@ void chunks_free(Chunks *chunks)
     g_ptr_array_unref(chunks->in_order);
     g_ptr_array_unref(chunks->by_address);
     g_free(chunks);
+}
+
+bool chunk_is_plausible(const struct dwell_chunk *chunk, size_t room)
+{
+    return chunk->kind < DWELL_CHUNK_KINDS && chunk->size && chunk->size % sizeof *chunk == 0 &&
+           chunk->size <= room;
 }
 
 size_t chunk_record_count(const struct dwell_chunk *chunk, size_t record_size)

@@ -17,6 +17,9 @@ Chunks *chunks_index(char *bytes, size_t size, size_t used);
 void chunks_free(Chunks *chunks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chunks, chunks_free)
 
+/* Whether its kind and size can be right, with `room` bytes left from its start. */
+bool chunk_is_plausible(const struct dwell_chunk *chunk, size_t room);
+
 size_t chunk_record_count(const struct dwell_chunk *chunk, size_t record_size);
 
 /* The record that a reference names; null unless it is a whole record of that kind and thread. */

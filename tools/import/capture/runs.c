@@ -175,7 +175,7 @@ bool runs_join(RecordedRun *run, RecordedRun *more, GError **error)
     return true;
 }
 
-bool runs_is_live(const RecordedRun *run)
+static bool is_live(const RecordedRun *run)
 {
     for (guint i = 0; i < run->files->len; i++)
         if (recording_is_live(file_at(run, i)->path))
@@ -189,9 +189,9 @@ void runs_prune(const char *folder, guint kept)
     guint seen = 0;
     for (guint i = 0; i < runs->len; i++) {
         const RecordedRun *run = runs->pdata[i];
-        g_autofree char *launch = g_build_filename(run->folder, LAUNCH_RECORD_NAME, NULL);
+        g_autofree char *launch = launch_record_path(run->folder, 0);
         if (g_file_test(run->folder, G_FILE_TEST_IS_SYMLINK) ||
-            !g_file_test(launch, G_FILE_TEST_EXISTS) || runs_is_live(run) || ++seen <= kept)
+            !g_file_test(launch, G_FILE_TEST_EXISTS) || is_live(run) || ++seen <= kept)
             continue;
         for (guint j = 0; j < run->files->len; j++)
             g_unlink(file_at(run, j)->path);

@@ -35,8 +35,6 @@ bool runs_join(RecordedRun *run, RecordedRun *more, GError **error);
 /* When the first process started; zero if that is not known. */
 guint64 runs_start_unix_ns(const RecordedRun *run);
 
-bool runs_is_live(const RecordedRun *run);
-
 /* Deletes the oldest finished runs that `dwell run` made in `folder`, so that `kept` are left. */
 void runs_prune(const char *folder, guint kept);
 

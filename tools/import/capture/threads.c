@@ -291,7 +291,7 @@ static bool gather_thread(struct gathering *gathering, const struct dwell_chunk 
 static GHashTable *group_by_thread(const Chunks *chunks)
 {
     GHashTable *groups =
-        g_hash_table_new_full(pair_map_hash, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+        g_hash_table_new_full(hash_word, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < chunks->in_order->len; i++) {
         struct dwell_chunk *chunk = chunks->in_order->pdata[i];
         gpointer key = GSIZE_TO_POINTER(chunk->thread_address);
@@ -322,7 +322,7 @@ GArray *threads_gather(const Chunks *chunks, const char *bytes, size_t size)
     GArray *threads = g_array_new(FALSE, FALSE, sizeof(struct recorded_thread));
     g_array_set_clear_func(threads, clear_thread);
     g_autoptr(GHashTable) groups = group_by_thread(chunks);
-    g_autoptr(GHashTable) indices = g_hash_table_new(pair_map_hash, NULL);
+    g_autoptr(GHashTable) indices = g_hash_table_new(hash_word, NULL);
     g_autofree int *edge_indices = g_new0(int, size / sizeof(struct dwell_edge) + 1);
     for (guint i = 0; i < chunks->in_order->len; i++) {
         const struct dwell_chunk *chunk = chunks->in_order->pdata[i];
