@@ -80,8 +80,8 @@ static const char *read_table(struct reader *reader, const struct stored_table *
     g_autofree char *sql = g_strdup_printf("SELECT %s FROM %s ORDER BY id", columns, table->name);
     g_autofree void *row =
         g_malloc0(g_array_get_element_size(stored_array(reader->profile, table->array)));
-    g_autoptr(sqlite3_stmt) statement = NULL;
-    int status = sqlite3_prepare_v2(reader->database, sql, -1, &statement, NULL);
+    g_autoptr(sqlite3_stmt) statement = connection_prepare(reader->database, sql);
+    int status = SQLITE_ERROR;
     while (statement && (status = sqlite3_step(statement)) == SQLITE_ROW)
         if (!read_row(reader, statement, table, row))
             return "a row holds an impossible value";

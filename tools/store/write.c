@@ -47,8 +47,8 @@ static bool write_table(sqlite3 *database, const Profile *profile, const struct 
     for (const struct field *field = table->fields; stored_field_is_used(profile, field); field++)
         g_string_append(sql, ", ?");
     g_string_append_c(sql, ')');
-    g_autoptr(sqlite3_stmt) statement = NULL;
-    if (sqlite3_prepare_v2(database, sql->str, -1, &statement, NULL) != SQLITE_OK)
+    g_autoptr(sqlite3_stmt) statement = connection_prepare(database, sql->str);
+    if (!statement)
         return false;
     GArray *array = stored_array(profile, table->array);
     size_t row_size = g_array_get_element_size(array);
