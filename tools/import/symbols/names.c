@@ -117,7 +117,8 @@ static const char *skip_prefix(const char *base)
 
 char *names_readable(const char *base, const char *fortran_name)
 {
-    GString *name = g_string_new(skip_prefix(base));
+    base = skip_prefix(base);
+    GString *name = g_string_new(base);
     if (demangle_cxx(name) || demangle_fortran(name) || drop_processor_variant(name))
         return g_string_free(name, FALSE);
     /* A nested function or a contained procedure is numbered. */
