@@ -43,7 +43,7 @@ class Build:
 
     @property
     def is_expanded(self):
-        return self.is_native and self.compiler == "gcc" and self.mode == "compile"
+        return self.is_native and self.mode == "compile"
 
     def command(self, is_cxx, arguments):
         compiler = CXX[self.compiler] if is_cxx else self.compiler

@@ -33,7 +33,7 @@ MAY_INCLUDE = {
     "import": ["import/capture", "import/coverage", "import/parallel", "import/symbols", "store"],
     "import/parallel": ["import", "import/capture", "store"],
     "toolchain/expand": [],
-    "toolchain": [],
+    "toolchain": ["toolchain/expand"],
     "cli": [
         *("analysis", "report", "screen", "store", "toolchain", "toolchain/expand"),
         *(
@@ -84,8 +84,8 @@ def test_clang_format():
 
 def test_clang_tidy(tmp_path):
     def check(path):
-        flags = ["-I/usr/share/duktape", "-Iinclude", *["-std=c++20"] * (path.stem == "coroutines")]
-        flags += ["-Iinclude/dwell", "-Iruntime"]
+        flags = ["-I/usr/share/duktape", "-Iinclude", *["-std=c++20"] * (path.suffix == ".cpp")]
+        flags += ["-Iinclude/dwell", "-Iruntime", "-I/usr/include/lua5.4"]
         flags += MPI_FLAGS + ["-fopenmp"] * (path.stem in ("teams", "exchanges"))
         is_built = not any(folder in path.parents for folder in unbuilt)
         arguments = ["-p", tmp_path, path] if is_built else [path, "--", *flags]

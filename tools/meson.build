@@ -86,7 +86,7 @@ folders = [
      'remarks.c', 'repetitions.c', 'runners.c',
      'source_files.c', 'thread.c', 'timeline.c', 'parallel/clocks.c', 'parallel/meetings.c',
      'parallel/ranks.c', 'parallel/sums.c', 'parallel/supersteps.c', 'parallel/workers.c']],
-  ['toolchain/expand', [], [], ['callees.c', 'expand.c', 'listing.c'],
+  ['toolchain/expand', [], [], ['callees.c', 'clang.c', 'expand.c', 'listing.c'],
     embed.process('toolchain/expand/hooks_x86_64.s')],
   ['toolchain', ['base'], [cc.find_library('pfm'), dependency('threads'), kernels], ['compiler.c', 'events.c',
     'installation.c', 'invocation.c', 'launch.c', 'machine.c', 'mpi.c']],
@@ -118,11 +118,13 @@ dwell = executable('dwell',
   install: true,
 )
 
-executable('dwell-expand', 'cli/expand_main.c',
-  dependencies: parts['toolchain/expand'],
-  install: true,
-  install_dir: helper_dir,
-)
+foreach name, source : {'dwell-expand': 'cli/expand_main.c', 'clang-as': 'cli/assemble_main.c'}
+  executable(name, source,
+    dependencies: parts['toolchain/expand'],
+    install: true,
+    install_dir: helper_dir,
+  )
+endforeach
 
 executable('dwell-stand-in', 'cli/stand_in_main.c', 'cli/command.c', 'cli/compile.c',
   dependencies: parts['toolchain'],

@@ -224,7 +224,7 @@ def test_the_meson_dependency(shop, origin):
     "mode, compiler, hooks, runtime",
     [
         ("compile", "gcc", "expanded in line", "linked"),
-        ("compile", "clang", "-finstrument-functions-after-inlining", "linked"),
+        ("compile", "clang", "expanded in line", "linked"),
         ("both", "gcc", "-finstrument-functions -pg", "linked"),
         ("preload-pg", "clang", "-pg, which", "not linked"),
     ],

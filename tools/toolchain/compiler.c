@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "dwell_inline.h"
+#include "toolchain/expand/expand.h"
 #include "toolchain/mpi.h"
 
 enum family { FAMILY_UNKNOWN, FAMILY_GCC, FAMILY_CLANG };
@@ -106,6 +107,17 @@ static void add_gcc_hooks(GStrvBuilder *builder, const struct invocation *invoca
     ADD(builder, "-fno-ipa-ra", search, specs);
 }
 
+/* Clang's driver would add a start-up file for -pg, so its compiler is told directly. */
+static void add_clang_hooks(GStrvBuilder *builder, const struct invocation *invocation,
+                            const Installation *installation)
+{
+    g_autofree char *search = g_strconcat("-B", installation->helpers, "/clang-", NULL);
+    ADD(builder, "-Xclang", "-pg", "-Xclang", "-mfentry", "-fno-integrated-as", "-fverbose-asm",
+        search);
+    if (invocation->may_be_library)
+        ADD(builder, "-Wa," EXPAND_LIBRARY_OPTION);
+}
+
 /* -Xlinker keeps a path whole, and out of the reach of -x. */
 static void add_linker_words(GStrvBuilder *builder, const char *const *words)
 {
@@ -193,13 +205,13 @@ static bool is_launcher(const char *word)
 static char *find_libraries(const struct compile_options *options, const char *processor,
                             const Installation *installation, GError **error)
 {
-    if (!options->runtime && strcmp(processor, installation->processor) == 0)
+    if (!options->runtime && strcmp(processor, DWELL_PROCESSOR) == 0)
         return g_strdup(installation->libraries);
     if (!options->runtime) {
         error_set(error,
                   "this dwell's runtime is for %s, and the program is for %s; build the runtime "
                   "for it with -Dtools=false, and give its folder to 'dwell compile --runtime'",
-                  installation->processor, processor);
+                  DWELL_PROCESSOR, processor);
         return NULL;
     }
     g_autofree char *archive = g_build_filename(options->runtime, "libdwell.a", NULL);
@@ -213,12 +225,16 @@ static char *find_libraries(const struct compile_options *options, const char *p
 static void add_hooks(GStrvBuilder *builder, enum family family, const char *processor,
                       const struct invocation *invocation, const Installation *installation)
 {
-    if (family == FAMILY_CLANG)
-        ADD(builder, "-finstrument-functions-after-inlining");
-    else if (strcmp(processor, "x86_64") == 0)
+    bool is_x86 = strcmp(processor, "x86_64") == 0;
+    if (family == FAMILY_GCC && is_x86)
         add_gcc_hooks(builder, invocation, installation);
-    else
+    else if (family == FAMILY_GCC)
         ADD(builder, "-finstrument-functions");
+    else if (is_x86 && invocation->source && !invocation->skips_assembler &&
+             !invocation->reserves_registers)
+        add_clang_hooks(builder, invocation, installation);
+    else
+        ADD(builder, "-finstrument-functions-after-inlining");
 }
 
 GStrv compiler_instrument(const char *const *command, const struct compile_options *options,

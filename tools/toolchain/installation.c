@@ -27,11 +27,9 @@ Installation *installation_find(GError **error)
     g_autofree char *folder = g_path_get_dirname(executable);
     for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++) {
         g_autoptr(Installation) installation = g_new(Installation, 1);
-
         installation->libraries = g_canonicalize_filename(layouts[i].libraries, folder);
         installation->helpers = g_canonicalize_filename(layouts[i].helpers, folder);
         installation->headers = g_canonicalize_filename(layouts[i].headers, folder);
-        installation->processor = DWELL_PROCESSOR;
         if (has_file(installation->libraries, INSTALLATION_SHARED_RUNTIME) &&
             has_file(installation->helpers, "dwell-expand"))
             return g_steal_pointer(&installation);
@@ -45,7 +43,6 @@ Installation *installation_find(GError **error)
 
 void installation_free(Installation *installation)
 {
-
     g_free(installation->libraries);
     g_free(installation->helpers);
     g_free(installation->headers);

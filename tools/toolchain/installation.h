@@ -5,10 +5,9 @@
 #include "base/error.h"
 
 typedef struct installation {
-    char *libraries;       /* the folder of libdwell */
-    char *headers;         /* of dwell.h */
-    char *helpers;         /* the folder of what compilers are given */
-    const char *processor; /* that libdwell is for, as compilers' names have it */
+    char *libraries; /* the folder of libdwell */
+    char *headers;   /* of dwell.h */
+    char *helpers;   /* the folder of what compilers are given */
 } Installation;
 
 Installation *installation_find(GError **error);

@@ -50,6 +50,16 @@ static const char *const register_options[] = {
     "-mgeneral-regs-only", "-ffixed-r10",    "-ffixed-r11", "-ffixed-rax",
     "-fsplit-stack",       "-mcmodel=large", NULL};
 
+static const char *const skipping_prefixes[] = {"-S",
+                                                "-B",
+                                                "-emit-llvm",
+                                                "-fembed-bitcode",
+                                                "-flto",
+                                                "-fintegrated-as",
+                                                "-integrated-as",
+                                                "-masm=intel",
+                                                NULL};
+
 static const char *const source_suffixes[] = {".c",   ".cc",  ".cp",  ".cpp", ".cxx", ".c++",
                                               ".i",   ".ii",  ".f",   ".for", ".ftn", ".fpp",
                                               ".f90", ".f95", ".f03", ".f08", NULL};
@@ -170,6 +180,10 @@ static void read_word(struct reading *reading, const char *word)
                                        strcmp(word, "-finstrument-functions-after-inlining") == 0;
     reading->invocation.uses_openmp |=
         strcmp(word, "-fopenmp") == 0 || g_str_has_prefix(word, "-fopenmp=");
+    for (const char *const *prefix = skipping_prefixes; *prefix; prefix++)
+        reading->invocation.skips_assembler |= g_str_has_prefix(word, *prefix);
+    reading->invocation.may_be_library |=
+        g_ascii_strcasecmp(word, "-fpic") == 0 || reading->is_shared;
     reading->invocation.reserves_registers |= g_strv_contains(register_options, word);
     if (g_strv_contains((const char *[]){"-m32", "-mx32", "-m64", NULL}, word))
         reading->invocation.is_32_bit = strcmp(word, "-m64") != 0;

@@ -6,7 +6,7 @@ enum hook_kind { EXPANDED = 1, AFTER_INLINING = 2, INSTRUMENTED = 4, PROFILED = 
 
 static unsigned kinds_in_flags(const char *producer)
 {
-    if (strstr(producer, " -minstrument-return=call"))
+    if (strstr(producer, " -minstrument-return=call") || strstr(producer, "/clang- "))
         return EXPANDED;
     if (strstr(producer, " -finstrument-functions-after-inlining"))
         return AFTER_INLINING;

@@ -105,15 +105,31 @@ static void emit_line(const struct expansion *expansion, const struct line *line
                                !(callee_traits(line->target) & CALLEE_NEVER_WAITS));
 }
 
-/* Other dialects and code models; and tables of hook sites, whose users expect to find calls. */
+/* The compiler names its dialect in its first lines; later ones are the program's own. */
+static bool is_intel_dialect(const char *text)
+{
+    return g_regex_match_simple("\\A(\\t\\.(file|text)\\b.*\\n)*\\t\\.intel_syntax", text,
+                                G_REGEX_RAW, 0);
+}
+
+/* Clang's debug information numbers the conventions that keep more registers than usual from 192.
+ */
+static bool has_own_conventions(const char *text)
+{
+    return g_regex_match_simple("\\.byte\\t(19[2-9]|2\\d\\d) +# DW_AT_calling_convention", text,
+                                G_REGEX_RAW, 0);
+}
+
+/* Other dialects, conventions and code models; and tables of hook sites, whose users expect to find
+ * calls. */
 static bool is_foreign(const char *text)
 {
-    static const char *const signs[] = {"\t.intel_syntax", "\t.section __mcount_loc",
-                                        "\t.section __return_loc", "__x86_return_thunk"};
+    static const char *const signs[] = {"\t.section __mcount_loc", "\t.section __return_loc",
+                                        "__x86_return_thunk"};
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         if (strstr(text, signs[i]))
             return true;
-    return !strstr(text, "__fentry__");
+    return !strstr(text, "__fentry__") || is_intel_dialect(text) || has_own_conventions(text);
 }
 
 static guint32 seed_of(const struct listing *listing)
@@ -132,7 +148,7 @@ GString *expand_hooks(char *text, bool for_library)
     if (is_foreign(text)) {
         /* Under -masm=intel, GCC writes this one call in the other dialect. */
         GString *same = g_string_new(text);
-        if (strstr(text, "\t.intel_syntax"))
+        if (is_intel_dialect(text))
             g_string_replace(same, "*__fentry__@GOTPCREL(%rip)",
                              "[QWORD PTR __fentry__@GOTPCREL[rip]]", 0);
         return same;

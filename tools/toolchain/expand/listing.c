@@ -40,9 +40,9 @@ static void read_directive(struct parser *parser, const char *text)
 {
     const char *operands;
     if ((operands = after(text, "\t.type\t"))) {
-        if (strstr(operands, ", @gnu_indirect_function"))
+        if (strstr(operands, "@gnu_indirect_function"))
             g_hash_table_add(parser->indirect_names, first_operand(operands));
-        else if (strstr(operands, ", @function") && !parser->name)
+        else if (strstr(operands, "@function") && !parser->name)
             parser->name = first_operand(operands);
         g_hash_table_add(parser->listing->defined, first_operand(operands));
     } else if ((operands = after(text, "\t.size\t"))) {
@@ -55,7 +55,8 @@ static void read_directive(struct parser *parser, const char *text)
     } else if ((operands = after(text, "\t.set\t")) && strchr(operands, ',')) {
         g_autofree char *alias = first_operand(operands);
         if (g_hash_table_contains(parser->indirect_names, alias))
-            g_ptr_array_add(parser->resolver_names, first_operand(strchr(operands, ',') + 1));
+            g_ptr_array_add(parser->resolver_names,
+                            g_strchug(first_operand(strchr(operands, ',') + 1)));
     }
 }
 
@@ -70,8 +71,11 @@ static void begin_function(struct parser *parser, struct line *line)
     GArray *lines = parser->listing->lines;
     struct listed_function *function = g_new0(struct listed_function, 1);
     function->number = g_hash_table_size(parser->listing->functions);
-    /* A nested function's static chain is live in %r10. */
-    function->keeps_calls = strstr(g_array_index(lines, struct line, lines->len - 1).text, "%r10");
+    /* A nested function's static chain is live in %r10, and the thunk of a variadic method passes
+     * %al on unread. */
+    function->keeps_calls =
+        strstr(g_array_index(lines, struct line, lines->len - 1).text, "%r10") ||
+        (g_str_has_prefix(parser->name, "_ZT") && g_str_has_suffix(parser->name, "z"));
     g_hash_table_insert(parser->listing->functions, g_strdup(parser->name), function);
     function->has_unwind_table = parser->in_unwind_table;
     parser->function = function;
@@ -83,7 +87,8 @@ static void begin_function(struct parser *parser, struct line *line)
 static void watch_rax(struct parser *parser, const char *text)
 {
     static const char *const names[] = {"%al", "%ax", "%eax", "%rax"};
-    const char *operands = strchr(text + 1, '\t');
+    /* Clang pushes %rax to align the stack. */
+    const char *operands = after(text, "\tpush") ? NULL : strchr(text + 1, '\t');
     for (size_t i = 0; operands && !parser->rax_is_settled && i < G_N_ELEMENTS(names); i++) {
         if (!strstr(operands, names[i]))
             continue;
@@ -136,7 +141,7 @@ static void read_instruction(struct parser *parser, struct line *line, const cha
     } else if (text[1] == 'j' && (target = strchr(text + 1, '\t'))) {
         g_autofree char *label = g_strconcat(target + 1, ":", NULL);
         function->has_loop |= target[1] == '*' || g_hash_table_contains(parser->labels, label);
-    } else if (after(text, "\trep") || after(text, "\tnotrack j")) {
+    } else if (after(text, "\trep") || after(text, "\tnotrack")) {
         function->has_loop = true;
     } else if (strstr(text, "call\t")) {
         /* A call behind a prefix. */
@@ -161,7 +166,8 @@ static void read_line(struct parser *parser, struct line *line)
         read_instruction(parser, line, text + strlen("1:"));
     } else if (text[0] == '\t' && g_ascii_isalpha(text[1])) {
         read_instruction(parser, line, text);
-    } else if (parser->function && after(text, ".L") && g_ascii_isdigit(text[2])) {
+    } else if (parser->function && after(text, ".L") &&
+               (g_ascii_isdigit(text[2]) || after(text, ".LBB"))) {
         g_hash_table_add(parser->labels, (char *)text);
     }
 }
