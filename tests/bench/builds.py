@@ -1,6 +1,7 @@
 """Builds and times programs, in build/bench."""
 
 import concurrent.futures
+import hashlib
 import os
 import shutil
 import subprocess
@@ -16,16 +17,16 @@ SCRATCH = WORK / "scratch"
 
 RUNTIME = f"$(PKG_CONFIG_PATH='{PREFIX}/lib/pkgconfig' pkg-config --libs dwell)"
 EMPTY = f"'{WORK}/libempty.so'"
-# A shell command for each kind of build, in which {} is the compiler and its arguments.
+# For each kind of build: what comes before the compiler, its flags, and what it links.
 KINDS = {
-    "plain": "{}",
-    "gprof": "{} -pg",
-    "dwell": f"'{DWELL}' compile {{}}",
-    "cyg-empty": f"{{}} -finstrument-functions {EMPTY}",
-    "cyg": f"{{}} -finstrument-functions {RUNTIME}",
-    "both-empty": f"{{}} -finstrument-functions -pg {EMPTY}",
-    "both": f"{{}} -finstrument-functions -pg {RUNTIME}",
-    "pg": f"{{}} -pg {RUNTIME}",
+    "plain": ("", "", ""),
+    "gprof": ("", "-pg", ""),
+    "dwell": (f"'{DWELL}' compile", "", ""),
+    "pg": ("", "-pg", RUNTIME),
+    "cyg-empty": ("", "-finstrument-functions", EMPTY),
+    "cyg": ("", "-finstrument-functions", RUNTIME),
+    "both-empty": ("", "-finstrument-functions -pg", EMPTY),
+    "both": ("", "-finstrument-functions -pg", RUNTIME),
 }
 
 
@@ -46,33 +47,69 @@ def install_dwell():
     if not (WORK / "meson" / "build.ninja").exists():
         run("meson", "setup", WORK / "meson", ROOT, "--prefix", PREFIX)
     run("meson", "install", "-C", WORK / "meson", "--quiet", "--only-changed")
-    run(
-        "gcc",
-        "-O2",
-        "-w",
-        "-shared",
-        "-fPIC",
-        HERE / "empty_hooks.c",
-        "-o",
-        WORK / "libempty.so",
-    )
+    run("gcc", "-O2", "-w", "-shared", "-fPIC", HERE / "empty_hooks.c", "-o", WORK / "libempty.so")
+    run("gcc", "-O2", "-c", HERE / "in_threads.c", "-o", WORK / "in_threads.o")
     run("gcc", "-O2", ROOT / "tests" / "programs" / "deny.c", "-o", WORK / "deny")
 
 
-def build(workload, kind):
+def debian_source(package):
+    """Unpacks it from where this machine gets its packages. That needs no root."""
+    folder = WORK / "sources"
+    if not (folder / package).exists():
+        (folder / "lists" / "partial").mkdir(parents=True, exist_ok=True)
+        places = run("apt-get", "indextargets", "--format", "deb-src $(REPO_URI) $(RELEASE) main")
+        (folder / "sources.list").write_text("\n".join(sorted(set(places.splitlines()))))
+        settings = {"Etc::sourcelist": "sources.list", "State::lists": "lists", "Cache": "."}
+        apt = ["apt-get", "-qq", "-oDir::Etc::sourceparts=-"]
+        apt += [f"-oDir::{name}={folder / path}" for name, path in settings.items()]
+        run(*apt, "update")
+        run(*apt, "source", package)
+        next(SCRATCH.glob(f"{package}-*/")).rename(folder / package)
+    return folder / package
+
+
+def is_stale(product, *inputs):
+    return not product.exists() or product.stat().st_mtime < max(p.stat().st_mtime for p in inputs)
+
+
+def compile_objects(workload, compiler, before, flags):
+    """Kinds of build that differ only in what they link share their objects."""
     source = HERE / "workloads" / workload.source
-    binary = WORK / f"{source.stem}.{kind}"
-    inputs = [source, *PREFIX.rglob("*")] if kind == "dwell" else [source]
-    if not binary.exists() or binary.stat().st_mtime < max(p.stat().st_mtime for p in inputs):
-        compiler = {".cpp": "g++", ".f90": "gfortran"}.get(source.suffix, "gcc")
-        command = f"{compiler} -O2 -g '{source}' {workload.arguments} -o '{binary}'"
-        run("sh", "-c", KINDS[kind].format(command))
-    return binary
+    command = f"{before} {compiler} -O2 -g -w {flags} {workload.flags} -c '{source}'"
+    command += " " + workload.more_sources
+    folder = WORK / "objects" / hashlib.sha1(command.encode()).hexdigest()
+    helpers = [*PREFIX.rglob("dwell-expand"), *PREFIX.rglob("clang-as")] if before else []
+    if is_stale(folder / "done", source, *helpers):
+        folder.mkdir(parents=True, exist_ok=True)
+        environment = {**os.environ, "SOURCE": str(WORK / "sources" / workload.package)}
+        subprocess.run(command, shell=True, cwd=folder, env=environment, check=True)
+        (folder / "done").touch()
+    return folder
 
 
-def build_all(workload, kinds):
+def build_all(workload, kinds, family="gcc"):
+    compiler = workload.compilers[family]
+    if workload.package:
+        debian_source(workload.package)
+    ways = sorted({KINDS[kind][:2] for kind in kinds})
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
-        return dict(zip(kinds, pool.map(lambda kind: build(workload, kind), kinds)))
+        folders = list(pool.map(lambda way: compile_objects(workload, compiler, *way), ways))
+    binaries = {}
+    for kind in kinds:
+        before, flags, runtime = KINDS[kind]
+        binaries[kind] = WORK / f"{Path(workload.source).stem}.{family}.{kind}"
+        objects = f"'{folders[ways.index((before, flags))]}'/*.o '{WORK}/in_threads.o'"
+        libraries = f"-Wl,--wrap=main -pthread {workload.libraries} {runtime}"
+        run("sh", "-c", f"{before} {compiler} {flags} {objects} {libraries} -o '{binaries[kind]}'")
+    return binaries
+
+
+def build(workload, kind):
+    return build_all(workload, [kind])[kind]
+
+
+def in_threads(threads, *command):
+    return ["env", f"THREADS={threads}", *map(str, command)]
 
 
 def seconds(*command):

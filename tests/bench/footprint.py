@@ -22,7 +22,7 @@ def peak_megabytes(binary, rounds):
 
 
 def start_up_ms(repeats):
-    binaries = build_all(Workload("nothing.c", "", 0, None), ["plain", "dwell"])
+    binaries = build_all(Workload("nothing.c"), ["plain", "dwell"])
     extra = []
     for _ in range(30 * repeats):
         clear_scratch()

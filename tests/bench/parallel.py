@@ -18,7 +18,7 @@ def commands_for(binary):
 
 
 def measure(repeats):
-    binaries = build_all(Workload("threads.c", "-pthread", 0, None), ["plain", "dwell"])
+    binaries = build_all(Workload("threads.c"), ["plain", "dwell"])
     commands = {
         (kind, case): command
         for kind, binary in binaries.items()

@@ -1,17 +1,71 @@
 """The programs that are measured. To add one, put it in workloads/ and add a line here."""
 
-from collections import namedtuple
+import dataclasses
 
-# `rounds`, the program's only argument, should make its plain build run for about 0.3 s.
-# `misplaced` is the most misplaced time, in percent, that a `dwell compile` build and a
-# `-finstrument-functions -pg` build may have; None leaves the program out of that section.
-Workload = namedtuple("Workload", "source arguments rounds misplaced")
 
-DUKTAPE = "/usr/share/duktape/duktape.c -I/usr/share/duktape -lm"
+@dataclasses.dataclass(frozen=True)
+class Workload:
+    source: str
+    # The program's only argument. Its plain build should run for about 0.3 s.
+    rounds: int = 0
+    # The rest is for the shell, which has the folder of Debian's source `package` in $SOURCE.
+    more_sources: str = ""
+    flags: str = ""
+    libraries: str = "-lm"
+    package: str = ""
 
+    @property
+    def compilers(self):
+        if self.source.endswith(".f90"):
+            return {"gcc": "gfortran"}
+        if self.source.endswith(".cpp"):
+            return {"gcc": "g++", "clang": "clang++"}
+        return {"gcc": "gcc", "clang": "clang"}
+
+
+# dwell was designed on these.
 WORKLOADS = {
-    "calls": Workload("calls.c", "", 30_000_000, None),
-    "script": Workload("script.c", DUKTAPE, 10, (15, 34)),
-    "json": Workload("json.cpp", "", 10, (15, 61)),
-    "image": Workload("image.c", "-lm", 3, (15, 12)),
+    "calls": Workload("calls.c", 30_000_000),
+    "script": Workload("script.c", 10, "/usr/share/duktape/duktape.c", "-I/usr/share/duktape"),
+    "json": Workload("json.cpp", 10),
+    "image": Workload("image.c", 3),
 }
+
+OTHERS = {
+    "lua": Workload(
+        "interpreter.c",
+        20,
+        """$(ls "$SOURCE"/src/l*.c | grep -v '/luac*\\.c')""",
+        '-I"$SOURCE/src" -DLUA_USE_POSIX',
+        package="lua5.4",
+    ),
+    "brotli": Workload(
+        "compressor.c",
+        2,
+        '"$SOURCE"/c/common/*.c "$SOURCE"/c/dec/*.c "$SOURCE"/c/enc/*.c',
+        '-I"$SOURCE/c/include"',
+        package="brotli",
+    ),
+    "tetgen": Workload(
+        "mesher.cpp",
+        3,
+        '"$SOURCE/tetgen.cxx" "$SOURCE/predicates.cxx"',
+        '-I"$SOURCE" -std=c++17 -DTETLIBRARY=',
+        "-Wl,--wrap=_Z9exactinitiiiddd",
+        "tetgen",
+    ),
+}
+
+LAPACK = "dgesv dgetrf dgetrf2 dgetrs dlaswp ieeeck ilaenv iparmq ../INSTALL/dlamch"
+BLAS = "dgemm dscal dtrsm idamax lsame xerbla"
+LONG_CALLS = Workload(
+    "solver.f90",
+    3,
+    " ".join(
+        [f'"$SOURCE"/SRC/{name}.[fF]' for name in LAPACK.split()]
+        + [f'"$SOURCE"/BLAS/SRC/{name}.f' for name in BLAS.split()]
+    ),
+    # Where a loop happens to lie would count for more than the hooks.
+    "-frecursive -falign-loops=64",
+    package="lapack",
+)

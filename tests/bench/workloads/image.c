@@ -33,8 +33,8 @@ static long decode(struct sink *sink)
 
 int main(int argc, char **argv)
 {
-    static unsigned char pixels[BYTES];
-    static struct sink sink;
+    static _Thread_local unsigned char pixels[BYTES];
+    static _Thread_local struct sink sink;
     int rounds = argc > 1 ? atoi(argv[1]) : 4;
     long sum = 0;
     for (int round = 0; round < rounds; round++) {
