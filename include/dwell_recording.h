@@ -432,7 +432,6 @@ enum dwell_region_flag {
 
 /* What a thread has done in the regions of one name. It has a chunk to itself. */
 struct dwell_region_record {
-    struct dwell_entry entry;
     uint64_t id; /* commit; a hash of the name, of DWELL_FUNCTION_ADDRESS_BITS */
     uint64_t calls;
     uint64_t total_ns; /* while any was open, up to last_ns */
@@ -543,7 +542,7 @@ _Static_assert(sizeof(struct dwell_event) == 32, "event layout");
 _Static_assert(sizeof(struct dwell_durations) == 64, "durations layout");
 _Static_assert(sizeof(struct dwell_child) == 192, "child layout");
 _Static_assert(sizeof(struct dwell_traffic) == 72, "traffic layout");
-_Static_assert(sizeof(struct dwell_region_record) == 112, "region layout");
+_Static_assert(sizeof(struct dwell_region_record) == 88, "region layout");
 _Static_assert(sizeof(struct dwell_perf_event) == 128, "perf event layout");
 _Static_assert(sizeof(struct dwell_count) == 80, "count layout");
 

@@ -12,7 +12,6 @@ enum {
     WORD = sizeof(uintptr_t),
     FRAMES_CHECKED = 16,
     MOST_WORDS_SEARCHED = 32,
-    SMALLEST_SIGNAL_FRAME = 512,
     LARGEST_FRAME = 8 << 20,
 };
 
@@ -173,7 +172,7 @@ struct dwell_caller dwell_ancestry_find_caller(struct dwell_real_stack *stack,
 {
     struct dwell_frame *top = dwell_frame_at(dwell_self.top);
     bool is_near = dwell_frame_is_root(top) ||
-                   dwell_frame_position(top) - call->position < SMALLEST_SIGNAL_FRAME;
+                   dwell_frame_position(top) - call->position < DWELL_SMALLEST_SIGNAL_FRAME;
     bool on_alternate = is_near ? dwell_real_stack_is_alternate(stack, call->position)
                                 : dwell_real_stack_check_alternate(stack, call->position);
     dwell_arch_hush_valgrind(1);
@@ -182,7 +181,8 @@ struct dwell_caller dwell_ancestry_find_caller(struct dwell_real_stack *stack,
         !dwell_unwind_to_caller(stack, call, &caller.frame)) {
         caller.frame = skip_to_returnee(skip_overwritten(stack, caller.frame), call);
         note_guess(call, caller.frame != top,
-                   dwell_frame_position(caller.frame) - call->position >= SMALLEST_SIGNAL_FRAME);
+                   dwell_frame_position(caller.frame) - call->position >=
+                       DWELL_SMALLEST_SIGNAL_FRAME);
     }
     caller.by_signal =
         on_alternate && !dwell_real_stack_is_alternate(stack, dwell_frame_position(caller.frame));

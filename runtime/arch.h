@@ -30,6 +30,7 @@
 #include "dwell_recording.h"
 
 #define DWELL_SMALLEST_PAGE 4096
+#define DWELL_SMALLEST_SIGNAL_FRAME 512
 
 /* The stack pointer of the running function's caller, at the call. */
 #define DWELL_CALLER_POSITION() ((uintptr_t)__builtin_dwarf_cfa() & ~(uintptr_t)DWELL_FRAME_FLAGS)

@@ -39,6 +39,15 @@ struct dwell_spot {
     uintptr_t code;     /* in the function that runs there; zero if not known */
 };
 
+/* A call of the edge's function, from nowhere. */
+DWELL_INLINE struct dwell_call dwell_call_along(const struct dwell_edge *edge)
+{
+    return (struct dwell_call){.hook = edge->hook,
+                               .function = DWELL_FUNCTION_ADDRESS(edge->function),
+                               .identity = edge->function,
+                               .site = (uintptr_t)edge->site};
+}
+
 /* Whether a -finstrument-functions hook is near the start of its function, as an inlined one's is
  * only by chance. */
 DWELL_INLINE bool dwell_call_is_in_prologue(const struct dwell_call *call)

@@ -3,6 +3,7 @@
 
 #include <elf.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -15,15 +16,9 @@
 #include "system.h"
 #include "text.h"
 
-struct function {
-    uintptr_t start;
-    uintptr_t size;
-    struct function *next;
-};
-
 struct searched_module {
     uint16_t id;
-    struct function *functions;
+    uint8_t *marks; /* a bit for each byte of its code; null until one is set */
     struct searched_module *next;
 };
 
@@ -39,21 +34,27 @@ static bool fits(uint64_t offset, uint64_t length, size_t size)
     return offset <= size && length <= size - offset;
 }
 
+static void mark(struct searched_module *module, const ElfW(Sym) * symbol)
+{
+    const struct dwell_module *record = dwell_modules_get(module->id);
+    size_t size = record->end - record->start,
+           first = record->bias + symbol->st_value - record->start;
+    if (!fits(first, symbol->st_size, size) ||
+        (!module->marks && !(module->marks = dwell_memory_take(size / CHAR_BIT + 1))))
+        return;
+    for (size_t at = first; at < first + symbol->st_size; at++)
+        module->marks[at / CHAR_BIT] |= 1U << at % CHAR_BIT;
+}
+
 static void search_table(struct searched_module *module, const char *image,
                          const ElfW(Shdr) * table, const ElfW(Shdr) * names)
 {
     const ElfW(Sym) *symbols = (const ElfW(Sym) *)(image + table->sh_offset);
-    for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++) {
-        struct function *function;
-        if (ELF64_ST_TYPE(symbols[i].st_info) != STT_FUNC || symbols[i].st_name >= names->sh_size ||
-            !dwell_patterns_match(dwell_settings.trace,
-                                  image + names->sh_offset + symbols[i].st_name) ||
-            !(function = dwell_memory_take(sizeof *function)))
-            continue;
-        *function = (struct function){dwell_modules_get(module->id)->bias + symbols[i].st_value,
-                                      symbols[i].st_size, module->functions};
-        module->functions = function;
-    }
+    for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++)
+        if (ELF64_ST_TYPE(symbols[i].st_info) == STT_FUNC && symbols[i].st_name < names->sh_size &&
+            dwell_patterns_match(dwell_settings.trace,
+                                 image + names->sh_offset + symbols[i].st_name))
+            mark(module, &symbols[i]);
 }
 
 static void search_image(struct searched_module *module, const char *image, size_t size)
@@ -111,9 +112,9 @@ bool dwell_chosen_contains(uint16_t id, uintptr_t address)
             module = search(id);
         dwell_unlock(signals);
     }
-    for (const struct function *function = module ? module->functions : NULL; function;
-         function = function->next)
-        if (address - function->start < function->size)
-            return true;
-    return false;
+    if (!module || !module->marks)
+        return false;
+    const struct dwell_module *record = dwell_modules_get(id);
+    size_t at = address - record->start;
+    return at < record->end - record->start && (module->marks[at / CHAR_BIT] >> at % CHAR_BIT & 1);
 }

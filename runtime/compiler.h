@@ -20,6 +20,15 @@ extern const char __stop_dwell_hooks[] __attribute__((visibility("hidden")));
 /* Keeps memory accesses in order as a signal handler, or a reader of a dead process, sees them. */
 #define dwell_barrier() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 
+/* Makes a word that threads share at least `value`. */
+#define DWELL_RAISE(word, value)                                                                 \
+    do {                                                                                         \
+        __typeof__(*(word)) seen = __atomic_load_n(word, __ATOMIC_RELAXED), least = (value);     \
+        while (seen < least && !__atomic_compare_exchange_n(word, &seen, least, true,            \
+                                                            __ATOMIC_RELEASE, __ATOMIC_RELAXED)) \
+            continue;                                                                            \
+    } while (0)
+
 /* The half of a wider integer that has its lowest bits. */
 #define DWELL_LOW_WORD(integer)    \
     ((const uint32_t *)(integer) + \

@@ -7,6 +7,7 @@
 #include "pause.h"
 #include "steps.h"
 #include "system.h"
+#include "twins.h"
 
 /* Whether the result will hold until the slots are emptied. */
 DWELL_INLINE bool identify(struct dwell_call *call)
@@ -55,12 +56,11 @@ static struct dwell_edge *obtain_edge(struct dwell_thread *thread,
     return edge;
 }
 
-/* With -finstrument-functions -pg, a function calls mcount and then its other hook. This takes
- * back what mcount did, and sees to it that it does nothing there again. */
+/* Takes back what mcount did at a twin, and sees to it that it does nothing there again. */
 static void retract_twin(struct dwell_pass *pass, struct dwell_frame *frame)
 {
     struct dwell_edge *edge = frame->edge;
-    dwell_tree_add_twin((uintptr_t)edge->site);
+    dwell_twins_add((uintptr_t)edge->site);
     edge->calls--;
     dwell_frames_clear_above(pass, frame);
     if (frame->position & DWELL_FRAME_TIMED) {
@@ -219,7 +219,7 @@ DWELL_HOOK_CODE void dwell_calls_enter(struct dwell_call *call)
         dwell_early_enter(call);
         return;
     }
-    if (call->hook == DWELL_HOOK_MCOUNT && dwell_tree_is_twin(call->site))
+    if (call->hook == DWELL_HOOK_MCOUNT && dwell_twins_contain(call->site))
         return;
     struct dwell_pass pass = dwell_step_open(thread, call->position);
     if (dwell_unlikely(pass.outer_hook) && enter_aside(thread, call))
@@ -238,11 +238,9 @@ DWELL_HOOK_CODE void dwell_calls_enter(struct dwell_call *call)
 void dwell_calls_inherit(struct dwell_pass *pass, const struct dwell_frame *frame)
 {
     const struct dwell_edge *old = frame->edge;
-    struct dwell_call call = {.hook = old->hook,
-                              .function = DWELL_FUNCTION_ADDRESS(old->function),
-                              .site = (uintptr_t)old->site,
-                              .position = dwell_frame_position(frame),
-                              .return_address = (uintptr_t)frame->return_address};
+    struct dwell_call call = dwell_call_along(old);
+    call.position = dwell_frame_position(frame);
+    call.return_address = (uintptr_t)frame->return_address;
     struct dwell_caller caller = {.frame = dwell_frame_at(dwell_self.top),
                                   .edge_flags = old->flags & DWELL_EDGE_SHARES_FRAME};
     identify(&call);

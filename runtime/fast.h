@@ -11,6 +11,7 @@
 #include "stack.h"
 #include "thread.h"
 #include "tree.h"
+#include "twins.h"
 
 DWELL_INLINE bool dwell_fast_is_open(void)
 {
@@ -113,11 +114,10 @@ DWELL_INLINE bool dwell_fast_exit(uintptr_t function, uintptr_t position, bool i
     return true;
 }
 
-/* Whether this call of mcount is known to be followed by the same function's
- * -finstrument-functions hook, which leaves it nothing to do. */
 DWELL_INLINE bool dwell_fast_is_twin(uintptr_t site)
 {
-    return dwell_fast_is_open() && dwell_tree_is_twin(site);
+    return dwell_twin_cache[(uint16_t)site] == site ||
+           (dwell_fast_is_open() && dwell_twins_contain(site));
 }
 
 #endif

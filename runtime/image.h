@@ -19,6 +19,12 @@ struct dwell_image {
 /* Reads what `head` maps of the start of a file, and nothing beyond that mapping. */
 struct dwell_image dwell_image_read(const struct dwell_mapping *head);
 
+static inline struct dwell_image dwell_image_of(const struct dl_phdr_info *info)
+{
+    return (struct dwell_image){
+        .bias = info->dlpi_addr, .segments = info->dlpi_phdr, .segment_count = info->dlpi_phnum};
+}
+
 /* Where the first segment of that type is loaded; null if there is none. */
 const void *dwell_image_segment(const struct dwell_image *image, uint32_t type);
 

@@ -31,10 +31,7 @@ static struct dwell_edge *node_for(struct dwell_thread *thread, const struct dwe
 
 static struct dwell_edge *caller_node(struct dwell_thread *thread, const struct dwell_edge *from)
 {
-    struct dwell_call call = {.hook = from->hook,
-                              .function = DWELL_FUNCTION_ADDRESS(from->function),
-                              .identity = from->function,
-                              .site = (uintptr_t)from->site};
+    struct dwell_call call = dwell_call_along(from);
     return node_for(thread, &call);
 }
 

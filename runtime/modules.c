@@ -8,6 +8,7 @@
 #include "settings.h"
 #include "system.h"
 #include "text.h"
+#include "twins.h"
 #include "unloading.h"
 
 enum { MAX_MODULES = 16384 };
@@ -90,6 +91,7 @@ static void note_unloaded(const struct dwell_module *record)
     __atomic_store_n(&dwell_unloaded.size, end - start, __ATOMIC_RELEASE);
     __atomic_store_n(&dwell_unloaded.start, start, __ATOMIC_RELEASE);
     dwell_unloaded.count++;
+    dwell_twins_forget();
 }
 
 static const struct dwell_module *record(const struct dwell_mapping *code,

@@ -11,11 +11,12 @@
 /* The position of the hook that the one at `position` has interrupted; else zero. */
 DWELL_INLINE uintptr_t dwell_nesting_begin(struct dwell_thread *thread, uintptr_t position)
 {
-    enum { SMALLEST_SIGNAL_FRAME = 512, DEEPEST_HANDLER = 65536 };
+    enum { DEEPEST_HANDLER = 65536 };
     uintptr_t outer = dwell_self.hook_position;
     /* One that is anywhere else was left by a jump. */
-    if (dwell_unlikely(outer) && (outer - position - SMALLEST_SIGNAL_FRAME < DEEPEST_HANDLER ||
-                                  dwell_real_stack_check_alternate(&thread->real_stack, position)))
+    if (dwell_unlikely(outer) &&
+        (outer - position - DWELL_SMALLEST_SIGNAL_FRAME < DEEPEST_HANDLER ||
+         dwell_real_stack_check_alternate(&thread->real_stack, position)))
         return outer;
     dwell_self.hook_position = position;
     dwell_barrier();

@@ -138,14 +138,6 @@ static void label(struct dwell_chunk *chunk, enum dwell_chunk_kind kind,
     chunk->kind = kind;
 }
 
-static void note_used(uint64_t end)
-{
-    uint64_t used = __atomic_load_n(&dwell_header->used, __ATOMIC_RELAXED);
-    while (used < end && !__atomic_compare_exchange_n(&dwell_header->used, &used, end, true,
-                                                      __ATOMIC_RELEASE, __ATOMIC_RELAXED))
-        continue;
-}
-
 /* Unless another thread has done so, puts a segment after `full`. */
 static bool grow(const struct dwell_segment *full, size_t needed)
 {
@@ -170,7 +162,7 @@ static struct dwell_chunk *cut(size_t size)
         segment = __atomic_load_n(&last_segment, __ATOMIC_ACQUIRE);
         size_t start = __atomic_fetch_add(&segment->taken, size, __ATOMIC_RELAXED);
         if (start + size <= segment->size) {
-            note_used(segment->offset + start + size);
+            DWELL_RAISE(&dwell_header->used, segment->offset + start + size);
             return (struct dwell_chunk *)(segment->bytes + start);
         }
     } while (grow(segment, size));

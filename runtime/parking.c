@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "parking.h"
 
-#include "memory.h"
 #include "stack.h"
 
 enum { GRANULE = 32768, POOLS = 16384, SAME_PLACE = 1024 };
@@ -22,14 +21,6 @@ bool dwell_parking_is_used(void)
     return widest;
 }
 
-static void widen(uintptr_t width)
-{
-    uintptr_t seen = __atomic_load_n(&widest, __ATOMIC_RELAXED);
-    while (seen < width && !__atomic_compare_exchange_n(&widest, &seen, width, true,
-                                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-        continue;
-}
-
 /* A fiber that was given up leaves its frames here, until another one starts in their place. */
 static struct dwell_parked *obtain(const struct dwell_frame *first)
 {
@@ -41,9 +32,7 @@ static struct dwell_parked *obtain(const struct dwell_frame *first)
             parked->snapshot.places[1].return_address == first->return_address &&
             parked->outermost / GRANULE == outermost / GRANULE && dwell_parking_claim(parked))
             return parked;
-    if (!(parked = dwell_pool_take(pool)) && (parked = dwell_memory_take(sizeof *parked)))
-        dwell_pool_add(pool, &parked->pooled);
-    return parked;
+    return dwell_pool_obtain(pool, sizeof *parked);
 }
 
 struct dwell_parked *dwell_parking_fill(const struct dwell_thread *thread, struct dwell_frame *top)
@@ -57,7 +46,7 @@ struct dwell_parked *dwell_parking_fill(const struct dwell_thread *thread, struc
         return NULL;
     parked->outermost = outermost;
     /* The innermost frame may be a handler's, on another stack. */
-    widen(width < LARGEST_WIDTH ? width + 1 : 1);
+    DWELL_RAISE(&widest, width < LARGEST_WIDTH ? width + 1 : 1);
     if (dwell_snapshot_take(&parked->snapshot, thread, top))
         return parked;
     dwell_parking_free(parked);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "pool.h"
 
-#include <stddef.h>
+#include "memory.h"
 
 void *dwell_pool_take(struct dwell_pool *pool)
 {
@@ -22,6 +22,14 @@ void dwell_pool_add(struct dwell_pool *pool, struct dwell_pooled *thing)
     while (!__atomic_compare_exchange_n(&pool->first, &thing->next, thing, true, __ATOMIC_RELEASE,
                                         __ATOMIC_RELAXED))
         continue;
+}
+
+void *dwell_pool_obtain(struct dwell_pool *pool, size_t size)
+{
+    struct dwell_pooled *thing = dwell_pool_take(pool);
+    if (!thing && (thing = dwell_memory_take(size)))
+        dwell_pool_add(pool, thing);
+    return thing;
 }
 
 void dwell_pool_give_back(struct dwell_pool *pool, struct dwell_pooled *thing)

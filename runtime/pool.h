@@ -6,6 +6,7 @@
 #define DWELL_POOL_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* The first member of each thing. */
 struct dwell_pooled {
@@ -20,6 +21,9 @@ struct dwell_pool {
 
 /* Null if all are taken. */
 void *dwell_pool_take(struct dwell_pool *pool);
+
+/* The same, but makes a zeroed one of that size if it must. Null without memory. */
+void *dwell_pool_obtain(struct dwell_pool *pool, size_t size);
 
 /* Adds a new thing, as taken. */
 void dwell_pool_add(struct dwell_pool *pool, struct dwell_pooled *thing);

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "calibrate.h"
+#include "chosen.h"
 #include "counters/counters.h"
 #include "early.h"
 #include "fork.h"
@@ -33,7 +34,7 @@ void dwell_process_start(void)
     dwell_tree_reset();
     dwell_slots_reset();
     dwell_timeline_reset();
-    dwell_trace_reset();
+    dwell_chosen_reset();
     if (!dwell_output_open()) {
         dwell_process.state = DWELL_FAILED;
         return;

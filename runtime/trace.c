@@ -9,11 +9,6 @@
 
 enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 1024 * 1024, POPULATE_WRITE = 23 };
 
-void dwell_trace_reset(void)
-{
-    dwell_chosen_reset();
-}
-
 void dwell_trace_consider(struct dwell_trace *trace, struct dwell_edge *edge)
 {
     const char *patterns = dwell_settings.trace;

@@ -17,9 +17,6 @@ struct dwell_trace {
     uint32_t edges;
 };
 
-/* Forgets the modules of a parent process. */
-void dwell_trace_reset(void);
-
 /* Marks a new edge as traced if its function or its caller is. */
 void dwell_trace_consider(struct dwell_trace *trace, struct dwell_edge *edge);
 

@@ -61,17 +61,6 @@ struct dwell_edge *dwell_tree_create_root(struct dwell_thread *thread)
     return dwell_tree_create_edge(thread, &(struct dwell_call){0}, NULL, NULL, 0);
 }
 
-void dwell_tree_add_twin(uintptr_t site)
-{
-    struct dwell_entry *entry = dwell_table_first(&dwell_self.edges, site);
-    if (!entry && (entry = dwell_memory_take(sizeof *entry))) {
-        entry->key = site;
-        dwell_table_insert(&dwell_self.edges, entry);
-    }
-    if (entry)
-        entry->variant = dwell_unloaded.count;
-}
-
 void dwell_tree_drop_slots(const struct dwell_thread *thread)
 {
     for (struct dwell_chunk *chunk = thread->edge_chunk; chunk; chunk = chunk->next) {

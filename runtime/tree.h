@@ -33,16 +33,6 @@ struct dwell_edge *dwell_tree_create_edge(struct dwell_thread *thread,
 /* Puts `edge`, which may be null, in the table and returns it. */
 struct dwell_edge *dwell_tree_list(struct dwell_edge *edge, uint64_t key, uint64_t variant);
 
-/* Notes that the call of mcount at `site` need not be recorded; see dwell_fast_is_twin. */
-void dwell_tree_add_twin(uintptr_t site);
-
-DWELL_INLINE bool dwell_tree_is_twin(uintptr_t site)
-{
-    /* Another library may have come to the same address. */
-    const struct dwell_entry *entry = dwell_table_first(&dwell_self.edges, site);
-    return entry && entry->variant == dwell_unloaded.count;
-}
-
 /* Makes every edge of the thread forget its slots. */
 void dwell_tree_drop_slots(const struct dwell_thread *thread);
 

@@ -5,6 +5,7 @@ import contextlib
 import functools
 import hashlib
 import os
+import re
 import shlex
 import sqlite3
 import subprocess
@@ -59,6 +60,12 @@ def printed(output, kind):
 
 def marked_lines(path, mark):
     return [at for at, line in enumerate(path.read_text().split("\n"), 1) if mark in line]
+
+
+def source_function(symbol):
+    """Without clone suffixes, and with one name for a constructor's or destructor's aliases."""
+    symbol = re.sub(r"\.(cold|isra|constprop|part|localalias)(\.\d+)?", "", symbol)
+    return re.sub(r"([CD])2([EI])", r"\g<1>1\2", symbol)
 
 
 def own_arcs(output):

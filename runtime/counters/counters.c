@@ -43,14 +43,8 @@ void dwell_counters_reset(void)
 
 static struct dwell_counters *take_counters(void)
 {
-    struct dwell_counters *counters = dwell_pool_take(&pool);
-    if (counters)
-        return counters;
-    counters =
-        dwell_memory_take(sizeof *counters + dwell_settings.event_count * sizeof *counters->meters);
-    if (counters)
-        dwell_pool_add(&pool, &counters->pooled);
-    return counters;
+    return dwell_pool_obtain(&pool,
+                             offsetof(struct dwell_counters, meters[dwell_settings.event_count]));
 }
 
 static struct dwell_count *add_count(struct dwell_thread *thread, uint64_t key,

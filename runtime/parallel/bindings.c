@@ -37,8 +37,7 @@ static bool holds_bindings(const char *path)
 static int redirect_module(struct dl_phdr_info *info, size_t size, void *own_module)
 {
     (void)size;
-    struct dwell_image image = {
-        .bias = info->dlpi_addr, .segments = info->dlpi_phdr, .segment_count = info->dlpi_phnum};
+    struct dwell_image image = dwell_image_of(info);
     if (holds_bindings(info->dlpi_name))
         dwell_linkage_visit(&image, redirect, own_module);
     return 0;

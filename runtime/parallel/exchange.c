@@ -10,6 +10,11 @@
  * since the last check of the CPU clock. */
 enum { LONG_CALL_NS = 20000, LONG_MEETING_NS = 4000 };
 
+DWELL_INLINE enum dwell_wait_kind wait_kind_of(unsigned flags)
+{
+    return flags & DWELL_EXCHANGE_OF_LIBC ? DWELL_WAIT_CONDITION : DWELL_WAIT_PEER;
+}
+
 /* The time that is no part of a call's own. */
 DWELL_INLINE uint64_t accounted_ns(const struct dwell_thread *thread)
 {
@@ -63,8 +68,7 @@ dwell_exchange_begin(struct dwell_exchange *call, unsigned flags, uintptr_t end,
         call->outer_owner = worker->library_owner;
         worker->library_owner = thread->record->owner;
         worker->is_in_opaque_call = flags & DWELL_EXCHANGE_OPAQUE;
-        thread->record->awaited =
-            flags & DWELL_EXCHANGE_OF_LIBC ? DWELL_WAIT_CONDITION : DWELL_WAIT_PEER;
+        thread->record->awaited = wait_kind_of(flags);
     }
     dwell_step_end(&pass);
 }
@@ -91,8 +95,7 @@ DWELL_INLINE void end_at(struct dwell_exchange *call, struct dwell_spot spot)
     /* A signal handler may have forked. */
     if (thread != dwell_thread_existing())
         return;
-    thread->record->awaited =
-        call->flags & DWELL_EXCHANGE_OF_LIBC ? DWELL_WAIT_CONDITION : DWELL_WAIT_PEER;
+    thread->record->awaited = wait_kind_of(call->flags);
     struct dwell_pass pass;
     bool is_held = dwell_visit_begin(&pass, thread,
                                      call->frame ? call->frame : dwell_calls_running(thread, spot),

@@ -25,10 +25,7 @@ static struct dwell_edge *find_mirror(const struct dwell_thread *thread,
 /* The mirror of the node's parent must exist. */
 static bool add_mirror(struct dwell_thread *thread, const struct dwell_edge *node)
 {
-    struct dwell_call call = {.hook = node->hook,
-                              .function = DWELL_FUNCTION_ADDRESS(node->function),
-                              .identity = node->function,
-                              .site = (uintptr_t)node->site};
+    struct dwell_call call = dwell_call_along(node);
     struct dwell_edge *from = find_mirror(thread, node->parent);
     struct dwell_edge *edge = dwell_tree_find(from, call.identity, DWELL_VARIANT_UNVOUCHED);
     if (!edge)

@@ -53,8 +53,7 @@ static void redirect(const struct dwell_import *import, void *unused)
 static int redirect_module(struct dl_phdr_info *info, size_t size, void *unused)
 {
     (void)size;
-    struct dwell_image image = {
-        .bias = info->dlpi_addr, .segments = info->dlpi_phdr, .segment_count = info->dlpi_phnum};
+    struct dwell_image image = dwell_image_of(info);
     dwell_linkage_visit(&image, redirect, unused);
     return 0;
 }

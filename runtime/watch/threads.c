@@ -3,7 +3,6 @@
  * follow it from fiber to fiber. */
 #include "calls.h"
 #include "children.h"
-#include "memory.h"
 #include "wrapper.h"
 
 /* What a new thread needs to know. It gives the record back, and so they are few. */
@@ -16,14 +15,6 @@ struct birth {
 };
 
 static struct dwell_pool births;
-
-static struct birth *take_birth(void)
-{
-    struct birth *birth = dwell_pool_take(&births);
-    if (!birth && (birth = dwell_memory_take(sizeof *birth)))
-        dwell_pool_add(&births, &birth->pooled);
-    return birth;
-}
 
 /* Ends in a tail call, and so is in no backtrace. */
 static long begin_thread(struct birth *birth)
@@ -56,7 +47,7 @@ static struct dwell_thread *creating_thread(void)
 static struct birth *prepare(long start, long argument, struct dwell_spot spot)
 {
     struct dwell_thread *thread = creating_thread();
-    struct birth *birth = thread ? take_birth() : NULL;
+    struct birth *birth = thread ? dwell_pool_obtain(&births, sizeof(struct birth)) : NULL;
     if (birth) {
         birth->start = (long (*)(long))start;
         birth->argument = argument;

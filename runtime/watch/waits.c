@@ -105,11 +105,10 @@ DWELL_WRAPPER(mtx_lock)
 /* glibc has kept this layout since 2.23. A shared barrier may lie elsewhere in each process. */
 static struct dwell_group group_of(const void *barrier)
 {
-    enum { SMALLEST_PAGE = 4096 };
     const struct {
         uint32_t in, round, count, is_shared;
     } *layout = barrier;
-    return (struct dwell_group){.id = layout->is_shared ? (uintptr_t)barrier % SMALLEST_PAGE
+    return (struct dwell_group){.id = layout->is_shared ? (uintptr_t)barrier % DWELL_SMALLEST_PAGE
                                                         : (uintptr_t)barrier,
                                 .size = layout->count,
                                 .scope = layout->is_shared ? DWELL_SCOPE_RUN : DWELL_SCOPE_PROCESS};

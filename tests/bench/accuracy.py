@@ -1,25 +1,25 @@
-"""Misplaced time: how far a profile's self times are from perf's for the plain build."""
+"""How far a profile's self times are from perf's for the plain build, and its total from that
+build's own."""
 
 import collections
 import re
+import resource
 import sqlite3
+import statistics
 
-from builds import DWELL, SCRATCH, WORK, build_all, clear_scratch, judge, row, run, seconds
-from workloads import WORKLOADS
+from builds import DWELL, SCRATCH, SETTINGS, WORK, build_all, clear_scratch, in_threads
+from builds import judge, row, run, seconds, title_of
+from harness import source_function
+from workloads import OTHERS, WORKLOADS
 
 OUTSIDE = "(outside the executable)"
-PLAIN_SECONDS = 22
-LONGEST_SECONDS = 120
+# Of CPU time. Most samples of a build with both hooks fall in them.
+SECONDS = {"plain": 21, "gprof": 21, "dwell": 21, "both": 40}
+PROGRAMS = {name: each for name, each in {**WORKLOADS, **OTHERS}.items() if name != "calls"}
 
 
-def source_function(symbol):
-    """Without clone suffixes, and with one name for a constructor's or destructor's aliases."""
-    symbol = re.sub(r"\.(cold|isra|constprop|part|localalias)(\.\d+)?", "", symbol)
-    return re.sub(r"([CD])2([EI])", r"\g<1>1\2", symbol)
-
-
-def perf_profile(binary, rounds):
-    run("perf", "record", "--quiet", "--output=perf.data", "-e", "cpu-clock:u", binary, str(rounds))
+def perf_profile(binary, command):
+    run("perf", "record", "--quiet", "--output=perf.data", "-e", "cpu-clock:u", *command)
     options = "-i perf.data --quiet --stdio --no-demangle --fields=sample,dso,sym -t |"
     profile = collections.Counter()
     for line in filter(str.strip, run("perf", "report", *options.split()).splitlines()):
@@ -30,8 +30,8 @@ def perf_profile(binary, rounds):
     return profile
 
 
-def gprof_profile(binary, rounds):
-    run(binary, str(rounds))
+def gprof_profile(binary, command):
+    run(*command)
     profile = collections.Counter()
     for line in run("gprof", "--brief", "--flat-profile", "--no-demangle", binary).splitlines():
         fields = line.split()
@@ -60,46 +60,77 @@ def misplaced(profile, truth):
     return 50 * sum(abs(profile[name] / ours - truth[name] / theirs) for name in {*profile, *truth})
 
 
-def figures(workload):
-    binaries = build_all(workload, ["plain", "gprof", "dwell", "both"])
+def record(command):
+    run(WORK / "deny", "perf", DWELL, "run", "--quiet", *command)
+
+
+def cpu_seconds(command):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    run(*command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def total_error(binaries, rounds, threads, repeats):
+    """In percent. The machine's pace drifts, so it comes from pairs of short runs."""
+    ratios = []
+    for _ in range(repeats):
+        clear_scratch()
+        plain = cpu_seconds(in_threads(threads, binaries["plain"], rounds))
+        record(in_threads(threads, binaries["dwell"], rounds))
+        ((ns,),) = sqlite3.connect(SCRATCH / "dwell.db").execute("SELECT sum(cpu_ns) FROM threads")
+        ratios.append(ns / 1e9 / plain)
+    return 100 * (statistics.median(ratios) - 1)
+
+
+def figures(workload, setting, repeats):
+    family, threads = setting
+    with_peers = setting == SETTINGS[0]
+    binaries = build_all(workload, ["plain", "dwell", "both", *["gprof"] * with_peers], family)
     clear_scratch()
-    pace = {
-        kind: seconds(path, workload.rounds) / workload.rounds for kind, path in binaries.items()
-    }
-    rounds = {
-        kind: int(min(PLAIN_SECONDS / pace["plain"], LONGEST_SECONDS / pace[kind])) for kind in pace
-    }
-    truth = perf_profile(binaries["plain"], rounds["plain"])
+    commands = {}
+    for kind, path in binaries.items():
+        pace = threads * seconds(*in_threads(threads, path, workload.rounds)) / workload.rounds
+        commands[kind] = in_threads(threads, path, int(SECONDS[kind] / pace) + 1)
+    truth = perf_profile(binaries["plain"], commands["plain"])
     symbols = {
         source_function(line.split()[-1]) for line in run("nm", binaries["plain"]).splitlines()
     }
-    result = {
-        "noise": misplaced(perf_profile(binaries["plain"], rounds["plain"]), truth),
-        "gprof": misplaced(gprof_profile(binaries["gprof"], rounds["gprof"]), truth),
-    }
+    result = {}
+    if with_peers:
+        result["gprof"] = misplaced(gprof_profile(binaries["gprof"], commands["gprof"]), truth)
     for kind in ("dwell", "both"):
-        run(WORK / "deny", "perf", DWELL, "run", "--quiet", binaries[kind], str(rounds[kind]))
+        record(commands[kind])
         result[kind] = misplaced(dwell_profile(binaries[kind], symbols.__contains__), truth)
-    result["both-as-built"] = misplaced(dwell_profile(binaries["both"], lambda _: True), truth)
+    result["total"] = total_error(binaries, 2 * workload.rounds, threads, min(repeats, 3))
     return result
 
 
 TITLES = {
-    "noise": "perf, a second time",
     "gprof": "gprof",
     "dwell": "dwell compile",
     "both": "dwell, -finstrument-functions -pg",
-    "both-as-built": "  with hosts as that build has them",
+    "total": "the CPU total of dwell compile is off by",
 }
 
 
-def measure(_repeats):
-    table = {name: figures(workload) for name, workload in WORKLOADS.items() if workload.misplaced}
-    row("\nMisplaced time".ljust(45), *table)
-    for kind, title in TITLES.items():
-        row(title, *(f"{found[kind]:.1f}%" for found in table.values()))
+def compare(setting, repeats):
+    table = {name: figures(workload, setting, repeats) for name, workload in PROGRAMS.items()}
+    row(f"\nMisplaced time: {title_of(setting)}".ljust(45), *table)
+    for kind in table["script"]:
+        row(TITLES[kind], *(f"{found[kind]:.1f}%" for found in table.values()))
+
+    def worst(kind, suffix=""):
+        names = [name for name in table if PROGRAMS[name].source.endswith(suffix)]
+        return max(abs(table[name][kind]) for name in names)
+
     return [
-        judge(f"{TITLES[kind]}, {name}", found[kind], limit, "%")
-        for name, found in table.items()
-        for kind, limit in zip(("dwell", "both"), WORKLOADS[name].misplaced)
+        judge("dwell compile, at worst", worst("dwell"), 12, "%"),
+        judge("both hooks, at worst in C", worst("both", ".c"), 20, "%"),
+        judge("both hooks, at worst in C++", worst("both", ".cpp"), 35, "%"),
+        judge("the CPU total, at worst", worst("total"), 15, "%"),
     ]
+
+
+def measure(repeats):
+    return [met for setting in SETTINGS for met in compare(setting, repeats)]

@@ -30,6 +30,14 @@ KINDS = {
 }
 
 
+# A family of compilers, and a number of threads.
+SETTINGS = [("gcc", 1), ("clang", 1), ("gcc", 2), ("clang", 2)]
+
+
+def title_of(setting):
+    return "{}, {} thread".format(*setting) + "s" * (setting[1] > 1)
+
+
 def run(*command, **options):
     """Returns the standard output."""
     return subprocess.run(
@@ -114,8 +122,14 @@ def in_threads(threads, *command):
 
 def seconds(*command):
     start = time.perf_counter()
-    run(*map(str, command), stderr=subprocess.DEVNULL)
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    subprocess.run(list(map(str, command)), cwd=SCRATCH, check=True, **quiet)
     return time.perf_counter() - start
+
+
+def peak_megabytes(*command):
+    run("time", "--output=peak", "--format=%M", *map(str, command), stderr=subprocess.DEVNULL)
+    return int((SCRATCH / "peak").read_text()) * 1024 / 1e6
 
 
 def interleaved(commands, repeats):

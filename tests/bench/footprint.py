@@ -2,7 +2,7 @@
 
 import statistics
 
-from builds import DWELL, SCRATCH, build_all, clear_scratch, judge, run, seconds
+from builds import DWELL, SCRATCH, build_all, clear_scratch, judge, peak_megabytes, run, seconds
 from workloads import WORKLOADS, Workload
 
 
@@ -14,11 +14,6 @@ def import_and_report(binary, rounds, repeats):
         (SCRATCH / "dwell.db").unlink(missing_ok=True)
         times.append(seconds(DWELL, "report"))
     return statistics.median(times)
-
-
-def peak_megabytes(binary, rounds):
-    run("time", "--output=peak", "--format=%M", binary, str(rounds))
-    return int((SCRATCH / "peak").read_text()) * 1024 / 1e6
 
 
 def start_up_ms(repeats):

@@ -31,11 +31,6 @@ def writers(database):
     return {"dwell html": page, **{f"dwell export --format {f}": [*export, f] for f in FORMATS}}
 
 
-def peak_megabytes(command):
-    run("/usr/bin/time", "-o", "peak", "-f", "%M", *command)
-    return int((builds.SCRATCH / "peak").read_text()) / 1000
-
-
 def measure_browser(page):
     figures = json.loads(run("node", ROOT / "tests" / "browser" / "speed.js", page))
     row("The large page, in ms", "opens", "median", "9 in 10", "worst")
@@ -66,7 +61,7 @@ def measure(repeats):
         row(title, *(f"{best[title]:.2f}" for best in times.values()))
     row("the page, in MB", *(f"{size:.2f}" for size in megabytes))
     for title in (f"dwell export --format {name}" for name in FORMATS[:2]):
-        peaks = [peak_megabytes(writers(db)[title]) for db in databases.values()]
+        peaks = [builds.peak_megabytes(*writers(db)[title]) for db in databases.values()]
         row(f"{title}, peak MB", *(f"{peak:.0f}" for peak in peaks))
     return [
         judge("script's page", megabytes[0], 3, " MB"),

@@ -11,9 +11,8 @@ from harness import (
     ROOT,
     WITH_EXITS,
     compiler_command,
+    source_function,
 )
-
-# With -mrecord-return, hooks stay calls and are not expanded.
 
 each_compiler = pytest.mark.parametrize("compiler", ["gcc", "clang"])
 each_level = pytest.mark.parametrize("level", ["-O0", "-O2"])
@@ -56,6 +55,51 @@ def test_compiler_and_linker_options(shop, source, flags):
     shop.assert_exact(shop.profile(shop.build(source, flags=("-O2", *flags.split()))))
 
 
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "-Os",
+        "-fPIC -fno-semantic-interposition",
+        "-fno-plt -fcf-protection -fstack-protector-all",
+        "-ffunction-sections -Wl,--gc-sections -fuse-ld=lld",
+        "-fno-asynchronous-unwind-tables -g0",
+        "-fno-verbose-asm -save-temps -gsplit-dwarf",
+        "-mretpoline",
+        "-masm=intel",
+        "-fintegrated-as",
+    ],
+)
+def test_options_of_clang(shop, flags):
+    program = shop.build("tails.c", compiler="clang", flags=("-O2", *flags.split()))
+    shop.assert_exact(shop.profile(program))
+    assert shop.notes() == ""
+
+
+@pytest.mark.parametrize(
+    "compiler, flags",
+    [("g++", "-O2"), ("clang++", "-O0"), ("clang++", "-Os -fPIC"), ("clang++", "-O2 -DPRESERVES")],
+)
+def test_unusual_conventions(shop, compiler, flags):
+    for mode in "plain", "compile":
+        arguments = [PROGRAMS / "conventions.cpp", *flags.split(), "-o", mode]
+        assert shop.execute(*compiler_command(compiler, mode, arguments)).stderr == ""
+    assert shop.profile("./compile") == shop.execute("./plain").stdout
+    arcs = shop.arcs()
+    assert arcs["choose(long)", "odd(long)"] == 500
+    assert arcs["main", "choose(long)"] == arcs["crowded(long)", "rarely()"] == 1000
+    assert shop.calls()["Both::add(int, ...)"] == 1000
+
+
+def test_clang_leaves_a_users_assembly_as_it_is(shop):
+    shop.execute("clang", "-O2", "-S", "-fPIC", "-DNAME=first", PROGRAMS / "part.c")
+    before = (shop.folder / "part.s").read_bytes()
+    shop.dwell("compile", "clang", "-O2", PROGRAMS / "chain.c", "part.s")
+    assert (shop.folder / "part.s").read_bytes() == before
+    shop.profile("./a.out")
+    assert shop.calls() == {"main": 1}
+
+
+# With -mrecord-return, hooks stay calls and are not expanded.
 @pytest.mark.parametrize("flags", [("-O2",), ("-O2", "-fPIC"), ("-O2", "-mrecord-return")])
 def test_ten_million_tail_calls_take_no_room(shop, flags):
     shop.assert_exact(shop.profile(shop.build("tails.c", flags=flags), "5000000"))
@@ -109,7 +153,7 @@ def test_an_executable_that_hides_its_symbols_has_one_runtime(shop, hiding):
     assert shop.arcs() == {(None, "main"): 1, ("main", "first"): 100, ("first", "helper"): 200}
 
 
-@pytest.mark.parametrize("mode, compiler", [("compile", "clang"), ("all-calls", "gcc")])
+@pytest.mark.parametrize("mode, compiler", [("all-calls", "clang"), ("all-calls", "gcc")])
 def test_a_tail_call_into_another_kind_of_hook(shop, mode, compiler):
     (shop.folder / "first.c").write_text("void part(void); void first(void) { part(); }")
     part = shop.build("part.c", mode, compiler, ("-O2", "-c"))
@@ -144,16 +188,12 @@ def callgrind_arcs(path, executable):
     return arcs
 
 
-def source_function(symbol):
-    """Without clone suffixes, and with one name for a constructor's or destructor's aliases."""
-    symbol = re.sub(r"\.(cold|isra|constprop|part)(\.\d+)?", "", symbol)
-    return re.sub(r"([CD])2([EI])", r"\g<1>1\2", symbol)
-
-
-@pytest.mark.parametrize("compiler, source", [("gcc", "image.c"), ("g++", "json.cpp")])
+@pytest.mark.parametrize(
+    "compiler, source", [("gcc", "image.c"), ("g++", "json.cpp"), ("clang++", "json.cpp")]
+)
 def test_real_programs_against_callgrind(shop, compiler, source):
     for mode in ("plain", "compile"):
-        arguments = ["-O2", ROOT / "tests/bench/workloads" / source, "-lm", "-o", mode]
+        arguments = ["-O2", "-gdwarf-4", ROOT / "tests/bench/workloads" / source, "-lm", "-o", mode]
         shop.execute(*compiler_command(compiler, mode, arguments))
     options = "--compress-strings=no --demangle=no --separate-recs=1 --callgrind-out-file=counts"
     plain = shop.execute("valgrind", "--tool=callgrind", *options.split(), "./plain", "1")

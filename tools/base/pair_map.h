@@ -9,11 +9,6 @@
 
 G_STATIC_ASSERT(sizeof(gpointer) >= 2 * sizeof(int));
 
-static inline guint pair_map_hash(gconstpointer key)
-{
-    return hash_word(key);
-}
-
 static inline gpointer pair_map_key(int first, int second)
 {
     return GSIZE_TO_POINTER((guint)first * ((gsize)1 << 32) + (guint)second);
@@ -21,7 +16,7 @@ static inline gpointer pair_map_key(int first, int second)
 
 static inline GHashTable *pair_map_new(void)
 {
-    return g_hash_table_new(pair_map_hash, NULL);
+    return g_hash_table_new(hash_word, NULL);
 }
 
 /* NONE if it is not there. */

@@ -10,9 +10,9 @@
 #include "toolchain/expand/expand.h"
 
 /* The file may be the user's, so it stays as it is. */
-static bool make_input(char *text, bool for_library)
+static bool make_input(char *text, size_t size, bool for_library)
 {
-    g_autoptr(GString) translated = clang_translate(text);
+    g_autoptr(GString) translated = clang_translate(text, size);
     g_autoptr(GString) expanded = expand_hooks(translated->str, for_library);
     int memory = memfd_create("dwell", MFD_CLOEXEC);
     return memory >= 0 &&
@@ -32,8 +32,9 @@ int main(int argc, char **argv)
             g_ptr_array_add(words, argv[i]);
     }
     g_autofree char *text = NULL;
-    if (g_file_get_contents(argv[argc - 1], &text, NULL, NULL) && clang_wrote(text)) {
-        if (!make_input(text, for_library)) {
+    size_t size = 0;
+    if (g_file_get_contents(argv[argc - 1], &text, &size, NULL) && clang_wrote(text)) {
+        if (!make_input(text, size, for_library)) {
             perror("dwell: cannot pass on the assembly");
             return EXIT_FAILURE;
         }

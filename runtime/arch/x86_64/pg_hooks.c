@@ -97,14 +97,27 @@ DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS static void mcount_alone(const uintptr_t *
         mcount_slowly(own_frame);
 }
 
-/* Called after the prologue of a function that has a frame pointer. */
-DWELL_EXPORT DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS void mcount(void)
+DWELL_HOOK_CODE DWELL_KEEPS_REGISTERS void dwell_x86_mcount(void)
 {
     if (!dwell_fast_is_twin((uintptr_t)__builtin_return_address(0)))
         mcount_alone(__builtin_frame_address(0));
 }
 
-DWELL_EXPORT DWELL_KEEPS_REGISTERS __attribute__((alias("mcount"))) void _mcount(void);
+/* Called after the prologue of a function that has a frame pointer. As in glibc's, %r11 is free;
+ * C would save four registers before it looked for a twin. */
+DWELL_EXPORT DWELL_HOOK_CODE __attribute__((naked)) void mcount(void)
+{
+    __asm__("lea dwell_twin_cache(%rip), %r11\n"
+            "mov %rax, -8(%rsp)\n"
+            "movzwl (%rsp), %eax\n"
+            "mov (%r11,%rax,8), %r11\n"
+            "mov -8(%rsp), %rax\n"
+            "cmp (%rsp), %r11\n"
+            "jne dwell_x86_mcount\n"
+            "ret");
+}
+
+DWELL_EXPORT __attribute__((alias("mcount"))) void _mcount(void);
 
 DWELL_PUBLISH_HOOK(_mcount)
 DWELL_PUBLISH_HOOK(mcount)

@@ -1,4 +1,5 @@
-/* 111,110 calling contexts of uneven weight, each entered once in a round. usage: bushy ROUNDS */
+/* 111,110 calling contexts of uneven weight, each entered once in a round; with a second argument,
+ * nine times as many. usage: bushy ROUNDS [wide] */
 #include <stdlib.h>
 
 static volatile unsigned long sink;
@@ -37,9 +38,19 @@ CALLER(bough)
 TEN(INNER, trunk, bough)
 CALLER(trunk)
 
+#define NINE(each) each(0) each(1) each(2) each(3) each(4) each(5) each(6) each(7) each(8)
+#define STEM(n) INNER(stem, trunk, n)
+#define CALL_STEM(n) stem##n(0);
+NINE(STEM)
+
 int main(int argc, char **argv)
 {
-    for (long round = argc > 1 ? strtol(argv[1], NULL, 10) : 1; round > 0; round--)
-        calls_trunk(0);
+    for (long round = argc > 1 ? strtol(argv[1], NULL, 10) : 1; round > 0; round--) {
+        if (argc > 2) {
+            NINE(CALL_STEM)
+        } else {
+            calls_trunk(0);
+        }
+    }
     return 0;
 }

@@ -25,7 +25,7 @@ static const struct layout {
     [DWELL_CHUNK_CHILDREN] = {sizeof(struct dwell_child), "8888444"},
     [DWELL_CHUNK_TRAFFIC] = {sizeof(struct dwell_traffic), ENTRY "884444"},
     [DWELL_CHUNK_STEPS] = {0, ""},
-    [DWELL_CHUNK_REGION] = {0, ENTRY "8888888888" "422"},
+    [DWELL_CHUNK_REGION] = {0, "8888888888" "422"},
     [DWELL_CHUNK_PERF_EVENTS] = {sizeof(struct dwell_perf_event), "888888"},
     [DWELL_CHUNK_COUNTS] = {sizeof(struct dwell_count), ENTRY "888888" "44"},
 };

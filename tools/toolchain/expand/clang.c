@@ -95,9 +95,12 @@ static const char *translate_line(struct translation *translation, char *line)
     return line;
 }
 
-GString *clang_translate(char *text)
+GString *clang_translate(char *text, size_t size)
 {
-    struct translation translation = {.out = g_string_sized_new(strlen(text))};
+    /* Comments in debug information may hold any byte. */
+    for (char *zero = text; (zero = memchr(zero, '\0', (size_t)(text + size - zero)));)
+        *zero = ' ';
+    struct translation translation = {.out = g_string_sized_new(size)};
     while (text && *text) {
         const char *kept = translate_line(&translation, strsep(&text, "\n"));
         if (kept)

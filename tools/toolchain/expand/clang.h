@@ -10,6 +10,6 @@ bool clang_wrote(const char *text);
 
 /* Takes what Clang makes with -mfentry -fverbose-asm, and gives it as GCC would have written it
  * with -minstrument-return=call. `text` is destroyed. */
-GString *clang_translate(char *text);
+GString *clang_translate(char *text, size_t size);
 
 #endif
