@@ -100,6 +100,33 @@ DWELL_INLINE bool dwell_fast_jump(uintptr_t position, uintptr_t target)
     return true;
 }
 
+/* The entry that the top frame's jump has led to. It takes over that frame, or ends it. */
+DWELL_INLINE bool dwell_fast_land(struct dwell_slot_key key, uintptr_t position, bool has_frame)
+{
+    struct dwell_frame *top = dwell_self.top;
+    struct dwell_edge *edge = dwell_slots_find_tail(top, key);
+    if (dwell_unlikely(!edge))
+        return false;
+    if (has_frame) {
+        top->edge = edge;
+        top->slots = edge->slots;
+        dwell_barrier();
+        top->position = position;
+    } else {
+        dwell_stack_pop_to(top, top - 1);
+    }
+    dwell_arch_increment(&edge->calls);
+    return true;
+}
+
+/* Whether the top frame is an untimed one that has jumped, and had this place on the real stack. */
+DWELL_INLINE bool dwell_fast_has_jumped(const uintptr_t *stack)
+{
+    return dwell_fast_is_open() &&
+           dwell_self.top->position == ((uintptr_t)stack | DWELL_FRAME_LEAVING) &&
+           dwell_self.top->return_address == *stack;
+}
+
 /* `function` is about to end. */
 DWELL_INLINE bool dwell_fast_exit(uintptr_t function, uintptr_t position, bool is_gone)
 {

@@ -73,19 +73,29 @@ DWELL_INLINE struct dwell_slot_key dwell_slot_key_of(uintptr_t site)
                                    .index = hash / (UINT64_MAX / DWELL_SLOT_COUNT + 1)};
 }
 
-DWELL_INLINE struct dwell_edge *dwell_slots_find(const struct dwell_frame *caller,
-                                                 struct dwell_slot_key key, uintptr_t position)
+DWELL_INLINE struct dwell_edge *dwell_slot_edge(const struct dwell_slot *slot, uint64_t tag)
 {
     /* A signal handler may refill the slot, but never with this call's tag. So the edge is read
      * first. */
-    const struct dwell_slot *slot = &caller->slots[key.index];
     struct dwell_edge *edge = slot->edge;
     dwell_barrier();
-    if (dwell_unlikely(slot->tag != key.tag + caller->position - position))
+    if (dwell_unlikely(slot->tag != tag))
         return NULL;
     if (!edge)
         __builtin_unreachable();
     return edge;
+}
+
+DWELL_INLINE struct dwell_edge *dwell_slots_find(const struct dwell_frame *caller,
+                                                 struct dwell_slot_key key, uintptr_t position)
+{
+    return dwell_slot_edge(&caller->slots[key.index], key.tag + caller->position - position);
+}
+
+DWELL_INLINE struct dwell_edge *dwell_slots_find_tail(const struct dwell_frame *caller,
+                                                      struct dwell_slot_key key)
+{
+    return dwell_slot_edge(&caller->slots[key.index + 1], key.tag + DWELL_TAIL_DISTANCE);
 }
 
 DWELL_INLINE struct dwell_edge *dwell_slots_find_traced(const struct dwell_frame *top,

@@ -23,11 +23,15 @@ class Workload:
         return {"gcc": "gcc", "clang": "clang"}
 
 
+# Clang's -finstrument-functions takes the address of a function that libstdc++ 12 does not export.
+UNEXPORTED = "_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE17_M_use_local_dataEv"
+FOR_STRINGS = f"-Wl,--defsym={UNEXPORTED}=_start"
+
 # dwell was designed on these.
 WORKLOADS = {
     "calls": Workload("calls.c", 30_000_000),
     "script": Workload("script.c", 10, "/usr/share/duktape/duktape.c", "-I/usr/share/duktape"),
-    "json": Workload("json.cpp", 10),
+    "json": Workload("json.cpp", 10, libraries=FOR_STRINGS),
     "image": Workload("image.c", 3),
 }
 
@@ -51,7 +55,7 @@ OTHERS = {
         3,
         '"$SOURCE/tetgen.cxx" "$SOURCE/predicates.cxx"',
         '-I"$SOURCE" -std=c++17 -DTETLIBRARY=',
-        "-Wl,--wrap=_Z9exactinitiiiddd",
+        f"-Wl,--wrap=_Z9exactinitiiiddd {FOR_STRINGS}",
         "tetgen",
     ),
 }

@@ -52,6 +52,7 @@ static const char *const register_options[] = {
 
 static const char *const skipping_prefixes[] = {"-S",
                                                 "-B",
+                                                "-xassembler",
                                                 "-emit-llvm",
                                                 "-fembed-bitcode",
                                                 "-flto",
@@ -98,6 +99,7 @@ static void read_file_name(struct reading *reading, const char *word, const char
     g_autofree char *path = g_canonicalize_filename(word, reading->here);
     if (!reading->invocation.source && g_strv_contains(source_suffixes, suffix))
         reading->invocation.source = g_intern_string(word);
+    reading->invocation.skips_assembler |= strcmp(suffix, ".s") == 0;
     reading->invocation.is_configure_check |= text_matches_path(check_paths, path);
     for (const char *const *mpi = mpi_names; *mpi && strstr(name, "mpi"); mpi++) {
         g_autofree char *file = g_strconcat("lib", *mpi, ".so", NULL),
@@ -152,6 +154,8 @@ static void read_word(struct reading *reading, const char *word)
     g_autofree char *option = g_steal_pointer(&reading->awaiting);
     if (g_strcmp0(option, "-x") == 0 || (!option && g_str_has_prefix(word, "-x") && word[2]))
         reading->takes_headers = g_str_has_suffix(word, "-header");
+    reading->invocation.skips_assembler |=
+        g_strcmp0(option, "-x") == 0 && g_str_has_prefix(word, "assembler");
     reading->invocation.names_runtime |=
         strstr(word, "/libdwell.a") || g_str_has_suffix(word, "/libdwell.so.0");
     reading->invocation.hides_symbols |=

@@ -19,7 +19,7 @@ struct invocation {
     bool hides_symbols;      /* the linker is told what to export */
     bool names_hooks;        /* -finstrument-functions, in any form */
     bool reserves_registers; /* its code may not leave hooks the registers that the ABI does */
-    bool skips_assembler;    /* Clang would not hand it usual assembly, or would ask another one */
+    bool skips_assembler;    /* Clang cannot be made to hand all its code to GNU as */
     bool may_be_library;     /* its code is position-independent */
     bool uses_openmp;
     bool names_libgomp;
