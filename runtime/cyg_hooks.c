@@ -7,6 +7,8 @@
 DWELL_HOOK_CODE __attribute__((noinline)) static void
 enter_slowly(uintptr_t function, uintptr_t return_address, uintptr_t position, uintptr_t site)
 {
+    if (dwell_fast_enter_over_clone(dwell_slot_key_of(site), position, &return_address))
+        return;
     struct dwell_call call = {.hook = DWELL_HOOK_CYG,
                               .function = function,
                               .site = site,

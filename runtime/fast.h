@@ -36,6 +36,15 @@ DWELL_INLINE bool dwell_fast_enter(struct dwell_slot_key key, uintptr_t position
     return true;
 }
 
+/* A frame with no exit hook may be that of a call which is over. */
+DWELL_INLINE bool dwell_fast_is_caller(struct dwell_frame *frame, uintptr_t return_address,
+                                       uintptr_t caller_position)
+{
+    if (!DWELL_ARCH_PG_KEEPS_FRAME_POINTER)
+        return !dwell_frame_is_doubtful(frame, return_address);
+    return dwell_frame_is_named(frame, caller_position) || frame->edge->hook == DWELL_HOOK_CYG;
+}
+
 DWELL_INLINE bool dwell_fast_replace(struct dwell_slot_key key, uintptr_t position,
                                      const uintptr_t *return_address, uintptr_t floor,
                                      uintptr_t caller_position)
@@ -45,9 +54,7 @@ DWELL_INLINE bool dwell_fast_replace(struct dwell_slot_key key, uintptr_t positi
         if (dwell_unlikely(!caller->position || (caller->position & DWELL_FRAME_FLAGS)))
             return false;
     struct dwell_edge *edge = dwell_slots_find(caller, key, position);
-    if (dwell_unlikely(!edge || (DWELL_ARCH_PG_KEEPS_FRAME_POINTER
-                                     ? !dwell_frame_is_named(caller, caller_position)
-                                     : dwell_frame_is_doubtful(caller, *return_address))))
+    if (dwell_unlikely(!edge || !dwell_fast_is_caller(caller, *return_address, caller_position)))
         return false;
     /* Another function in the same place may have made a tail call. */
     if (caller == top ? top[1].position
@@ -74,6 +81,16 @@ DWELL_INLINE bool dwell_fast_enter_only(struct dwell_slot_key key, uintptr_t pos
     dwell_barrier();
     dwell_self.hook_position = 0;
     return is_done;
+}
+
+/* With both kinds of hook, a function's clone leaves the frame of its mcount behind. */
+DWELL_INLINE bool dwell_fast_enter_over_clone(struct dwell_slot_key key, uintptr_t position,
+                                              const uintptr_t *return_address)
+{
+    const struct dwell_frame *top = dwell_self.top;
+    return dwell_fast_is_open() && dwell_frame_position(top) - 1 < position - 1 &&
+           top->edge->hook == DWELL_HOOK_MCOUNT && top[-1].position >= position &&
+           dwell_fast_enter_only(key, position, return_address, position - 1, 0);
 }
 
 /* The function at `position` is about to return. */

@@ -329,6 +329,10 @@ struct code catalog_sampled(Catalog *catalog, uint32_t module, uint64_t address)
     return look_up(catalog, module, address, false);
 }
 
+/* A processor goes on with a function's own work while it runs an expanded hook, so the plain build
+ * needs some of the time that samples find there. docs/method.md says how much. */
+#define EXPANDED_HOOK_PART 0.85
+
 double catalog_overhead_part(Catalog *catalog, uint32_t id, uint64_t address)
 {
     const struct known_module *module = module_at(catalog, id, &address);
@@ -337,11 +341,8 @@ double catalog_overhead_part(Catalog *catalog, uint32_t id, uint64_t address)
     const struct symbol *symbol = binary_function_at(module->binary, address);
     if (symbol && g_str_has_prefix(symbol->name, "dwell_"))
         return 1;
-    /* A sample names the instruction after the one that was slow. Right after a hook, that is its
-     * last one, which has run alongside the function's own. */
-    if (!binary_is_hook(module->binary, address - 1))
-        return 0;
-    return binary_is_hook(module->binary, address) ? 1 : 0.5;
+    /* A sample names the instruction after the one that was slow. */
+    return binary_is_hook(module->binary, address - 1) ? EXPANDED_HOOK_PART : 0;
 }
 
 int catalog_place(Catalog *catalog, uint32_t id, uint64_t address, bool is_exact)
