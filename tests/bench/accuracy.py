@@ -13,8 +13,9 @@ from harness import source_function
 from workloads import OTHERS, WORKLOADS
 
 OUTSIDE = "(outside the executable)"
-# Of CPU time. Most samples of a build with both hooks fall in them.
-SECONDS = {"plain": 21, "gprof": 21, "dwell": 21, "both": 40}
+# Of CPU time. Most samples of a build with both hooks fall in them, so it runs for longer.
+SECONDS = 21
+MOST_SECONDS = 100
 PROGRAMS = {name: each for name, each in {**WORKLOADS, **OTHERS}.items() if name != "calls"}
 
 
@@ -88,10 +89,16 @@ def figures(workload, setting, repeats):
     with_peers = setting == SETTINGS[0]
     binaries = build_all(workload, ["plain", "dwell", "both", *["gprof"] * with_peers], family)
     clear_scratch()
-    commands = {}
-    for kind, path in binaries.items():
-        pace = threads * seconds(*in_threads(threads, path, workload.rounds)) / workload.rounds
-        commands[kind] = in_threads(threads, path, int(SECONDS[kind] / pace) + 1)
+    paces = {
+        kind: threads * seconds(*in_threads(threads, path, workload.rounds)) / workload.rounds
+        for kind, path in binaries.items()
+    }
+    lengths = dict.fromkeys(paces, SECONDS)
+    lengths["both"] *= max(paces["both"] / paces["plain"] / 2, 1)
+    commands = {
+        kind: in_threads(threads, path, int(min(lengths[kind], MOST_SECONDS) / paces[kind]) + 1)
+        for kind, path in binaries.items()
+    }
     truth = perf_profile(binaries["plain"], commands["plain"])
     symbols = {
         source_function(line.split()[-1]) for line in run("nm", binaries["plain"]).splitlines()

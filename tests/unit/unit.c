@@ -132,9 +132,9 @@ static void test_totals(void)
     g_assert_cmpint(profile_function(profile, B)->costs.total.cpu_ns, ==, 14);
     g_assert_cmpint(profile_arc(profile, 2)->calls, ==, 3);
     g_assert_cmpint(profile_arc(profile, 4)->calls, ==, 2);
-    g_autoptr(GArray) graph = graph_build(profile);
+    g_autoptr(Graph) graph = graph_build(profile);
     for (int i = A; i <= C; i++)
-        g_assert_cmpint(graph_vertex(graph, i)->cycle, ==, 1);
+        g_assert_cmpint(graph->vertices[i].cycle, ==, 1);
 }
 
 /* A timed call of 100 ms makes 10,000 calls, of which the timed ones took 2 µs each. Returns the

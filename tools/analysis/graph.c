@@ -1,22 +1,13 @@
 #include "analysis/graph.h"
 
-static void clear_vertex(gpointer data)
-{
-    struct vertex *vertex = data;
-    g_array_unref(vertex->callers);
-    g_array_unref(vertex->callees);
-}
-
-static int compare_arcs(gconstpointer a, gconstpointer b, gpointer profile)
-{
-    int64_t first = profile_arc(profile, *(const int *)a)->total.cpu_ns;
-    int64_t second = profile_arc(profile, *(const int *)b)->total.cpu_ns;
-    return (first < second) - (first > second);
-}
+#include "analysis/ranking.h"
 
 void graph_sort_arcs(const Profile *profile, GArray *arcs)
 {
-    g_array_sort_with_data(arcs, compare_arcs, (gpointer)profile);
+    g_autofree int64_t *totals = g_new(int64_t, profile->arcs->len + 1);
+    for (int i = 0; i < profile_count(profile, arcs); i++)
+        totals[i] = profile_arc(profile, i)->total.cpu_ns;
+    ranking_sort(arcs, totals);
 }
 
 Components *graph_components(const Profile *profile)
@@ -30,7 +21,7 @@ Components *graph_components(const Profile *profile)
     return components_find(links, profile_count(profile, functions));
 }
 
-static void mark_cycles(const Profile *profile, GArray *graph)
+static void mark_cycles(const Profile *profile, Graph *graph)
 {
     g_autoptr(Components) components = graph_components(profile);
     int cycles = 0;
@@ -38,32 +29,45 @@ static void mark_cycles(const Profile *profile, GArray *graph)
         int size = groups_size(&components->members, i);
         cycles += size > 1;
         for (int j = 0; size > 1 && j < size; j++)
-            graph_vertex(graph, groups_row(&components->members, i, j))->cycle = cycles;
+            graph->vertices[groups_row(&components->members, i, j)].cycle = cycles;
     }
 }
 
-GArray *graph_build(const Profile *profile)
+/* `links` are those of `arcs`, in the same order. */
+static Groups *group_arcs(const GArray *links, size_t end, const GArray *arcs, int count)
 {
-    GArray *graph = g_array_new(FALSE, FALSE, sizeof(struct vertex));
-    g_array_set_clear_func(graph, clear_vertex);
-    for (int i = 0; i < profile_count(profile, functions); i++) {
-        struct vertex vertex = {.callers = g_array_new(FALSE, FALSE, sizeof(int)),
-                                .callees = g_array_new(FALSE, FALSE, sizeof(int))};
-        g_array_append_val(graph, vertex);
-    }
+    Groups *groups = groups_new(links, end, count);
+    for (int i = 0; i < groups->starts[count]; i++)
+        groups->rows[i] = g_array_index(arcs, int, groups->rows[i]);
+    return groups;
+}
+
+Graph *graph_build(const Profile *profile)
+{
+    int count = profile_count(profile, functions);
+    Graph *graph = g_new(Graph, 1);
+    graph->vertices = g_new0(struct vertex, (gsize)count + 1);
     g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(int));
     for (int i = 0; i < profile_count(profile, arcs); i++)
         g_array_append_val(arcs, i);
     graph_sort_arcs(profile, arcs);
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(struct link));
     for (guint i = 0; i < arcs->len; i++) {
-        int index = g_array_index(arcs, int, i);
-        const struct arc *arc = profile_arc(profile, index);
-        g_array_append_val(graph_vertex(graph, arc->callee)->callers, index);
-        if (arc->caller != NONE)
-            g_array_append_val(graph_vertex(graph, arc->caller)->callees, index);
+        const struct arc *arc = profile_arc(profile, g_array_index(arcs, int, i));
+        g_array_append_vals(links, &(struct link){arc->caller, arc->callee}, 1);
         if (arc->caller == arc->callee)
-            calls_add(&graph_vertex(graph, arc->callee)->recursive_calls, arc->calls);
+            calls_add(&graph->vertices[arc->callee].recursive_calls, arc->calls);
     }
+    graph->callers = group_arcs(links, offsetof(struct link, to), arcs, count);
+    graph->callees = group_arcs(links, offsetof(struct link, from), arcs, count);
     mark_cycles(profile, graph);
     return graph;
+}
+
+void graph_free(Graph *graph)
+{
+    g_free(graph->vertices);
+    groups_free(graph->callers);
+    groups_free(graph->callees);
+    g_free(graph);
 }

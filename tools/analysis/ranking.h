@@ -19,4 +19,7 @@ GArray *ranking_by(const Profile *profile, const int64_t *values, double least);
 /* Negative if `a` comes first. Names are not looked at. */
 int ranking_compare(const struct costs *a, const struct costs *b, enum ranking_key key);
 
+/* Sorts indices of `values`, the greatest first. */
+void ranking_sort(GArray *indices, const int64_t *values);
+
 #endif

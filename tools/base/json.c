@@ -2,6 +2,9 @@
 
 #include <glib.h>
 #include <json_object.h>
+#include <string.h>
+
+#include "base/text.h"
 
 char *json_quote(const char *text)
 {
@@ -14,6 +17,12 @@ char *json_quote(const char *text)
 
 void json_write_text(FILE *out, const char *text)
 {
+    if (!text[text_plain_length(text)] && !strpbrk(text, "\"\\")) {
+        fputc_unlocked('"', out);
+        fputs_unlocked(text, out);
+        fputc_unlocked('"', out);
+        return;
+    }
     g_autofree char *quoted = json_quote(text);
     fputs(quoted, out);
 }

@@ -5,8 +5,15 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "base/units.h"
 
-enum { GUTTER = 2, WIDEST_PADDING = 80, WIDEST_RULE = 79, MOST_HELD_BYTES = 32 << 20 };
+enum {
+    GUTTER = 2,
+    WIDEST_PADDING = 80,
+    WIDEST_RULE = 79,
+    MOST_HELD_BYTES = 8 << 20,
+    RULE = WIDEST_PADDING + 1
+};
 
 struct column {
     char *title;
@@ -22,8 +29,7 @@ struct table {
     guint64 rows;
     int leads; /* how often one was set */
     int64_t lead;
-    GPtrArray *held; /* text: cells in order; null for a rule */
-    size_t held_bytes;
+    GString *held;   /* text: each cell's width, text and NUL; or RULE between rows */
     bool has_titles; /* text: they have been written */
 };
 
@@ -38,7 +44,7 @@ struct table *table_begin(FILE *out, enum table_format format)
     table->out = out;
     table->format = format;
     table->columns = g_array_new(FALSE, FALSE, sizeof(struct column));
-    table->held = g_ptr_array_new_with_free_func(g_free);
+    table->held = g_string_new(NULL);
     return table;
 }
 
@@ -52,54 +58,68 @@ void table_add_column(struct table *table, const char *title, bool figures)
     g_array_append_val(table->columns, column);
 }
 
-static char *number_text(struct cell cell)
+static struct amount number_text(struct cell cell)
 {
-    if (cell.type == CELL_INTEGER)
-        return g_strdup_printf("%" G_GINT64_FORMAT, cell.integer);
-    return cell.type == CELL_REAL ? g_strdup_printf("%.15g", cell.real) : g_strdup("");
+    struct amount amount = {""};
+    if (cell.type == CELL_REAL)
+        g_snprintf(amount.text, sizeof amount.text, "%.15g", cell.real);
+    return cell.type == CELL_INTEGER ? units_integer(cell.integer) : amount;
 }
 
 static void hold_text(struct table *table, struct column *column, struct cell cell)
 {
-    char *text = cell.type == CELL_TEXT ? text_printable(cell.text) : number_text(cell);
-    int width = text_width(text);
-    column->width = MAX(column->width, MIN(width, WIDEST_PADDING));
+    GString *held = g_string_append_c(table->held, 0);
+    size_t start = held->len;
+    int width =
+        text_append_printable(held, cell.type == CELL_TEXT ? cell.text : number_text(cell).text);
+    width = MIN(width, WIDEST_PADDING);
+    held->str[start - 1] = (char)width;
+    column->width = MAX(column->width, width);
     if (column->alignment == UNDECIDED && cell.type != CELL_NULL)
         column->alignment = cell.type == CELL_TEXT ? FLUSH_LEFT : FLUSH_RIGHT;
-    g_ptr_array_add(table->held, text);
-    table->held_bytes += strlen(text) + 4 * sizeof text;
+    g_string_append_c(held, '\0');
 }
 
-static void write_text_row(const struct table *table, char *const *cells, GString *line)
+/* Without cells, the titles. Returns the next row's. */
+static const char *write_text_row(const struct table *table, const char *cells)
 {
-    g_string_truncate(line, 0);
+    /* Spaces at the end of a line are left out. */
+    int spaces = 0;
     for (guint i = 0; i < table->columns->len; i++) {
         const struct column *column = column_at(table, i);
-        const char *text = cells ? cells[i] : column->title;
-        int padding = MAX(column->width - text_width(text), 0);
+        const char *text = cells ? cells + 1 : column->title;
+        int padding = column->width - (cells ? *cells : text_width(text));
         int before = column->alignment == FLUSH_RIGHT ? padding : 0;
-        g_string_append_printf(line, "%*s%s%*s", before, "", text, padding - before + GUTTER, "");
+        spaces += before;
+        for (; *text; text++) {
+            if (*text == ' ') {
+                spaces++;
+                continue;
+            }
+            for (; spaces; spaces--)
+                fputc_unlocked(' ', table->out);
+            fputc_unlocked(*text, table->out);
+        }
+        spaces += padding - before + GUTTER;
+        cells = cells ? text + 1 : NULL;
     }
-    fprintf(table->out, "%s\n", g_strchomp(line->str));
+    fputc_unlocked('\n', table->out);
+    return cells;
 }
 
 static void write_text(struct table *table)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
-    g_autofree char *rule = g_strnfill(WIDEST_RULE, '-');
+    char rule[WIDEST_RULE + 1] = {[WIDEST_RULE] = '\n'};
+    memset(rule, '-', WIDEST_RULE);
     if (!table->has_titles)
-        write_text_row(table, NULL, line);
+        write_text_row(table, NULL);
     table->has_titles = true;
-    for (guint i = 0; i < table->held->len;) {
-        char *const *cells = (char *const *)&table->held->pdata[i];
-        if (*cells)
-            write_text_row(table, cells, line);
-        else
-            fprintf(table->out, "%s\n", rule);
-        i += *cells ? table->columns->len : 1;
+    for (const char *next = table->held->str; next < table->held->str + table->held->len;) {
+        if (*next == RULE)
+            fwrite(rule, 1, sizeof rule, table->out);
+        next = *next == RULE ? next + 1 : write_text_row(table, next);
     }
-    g_ptr_array_set_size(table->held, 0);
-    table->held_bytes = 0;
+    g_string_truncate(table->held, 0);
 }
 
 static void write_csv_text(FILE *out, const char *text)
@@ -110,23 +130,23 @@ static void write_csv_text(FILE *out, const char *text)
     if (*printable && strchr("=+-@", *printable))
         g_string_prepend_c(field, '\'');
     if (!strpbrk(field->str, ",\"; ")) {
-        fputs(field->str, out);
+        fputs_unlocked(field->str, out);
         return;
     }
-    fputc('"', out);
+    fputc_unlocked('"', out);
     for (const char *next = field->str; *next; next++) {
         if (*next == '"')
             fputc_unlocked('"', out);
         fputc_unlocked(*next, out);
     }
-    fputc('"', out);
+    fputc_unlocked('"', out);
 }
 
 static void write_csv_header(const struct table *table)
 {
     for (guint i = 0; i < table->columns->len; i++) {
         write_csv_text(table->out, column_at(table, i)->title);
-        fputc(i + 1 < table->columns->len ? ',' : '\n', table->out);
+        fputc_unlocked(i + 1 < table->columns->len ? ',' : '\n', table->out);
     }
 }
 
@@ -137,27 +157,25 @@ static void write_csv(const struct table *table, struct cell cell, bool is_last)
     if (cell.type == CELL_TEXT) {
         write_csv_text(table->out, cell.text);
     } else {
-        g_autofree char *number = number_text(cell);
-        fputs(number, table->out);
+        fputs_unlocked(number_text(cell).text, table->out);
     }
-    fputc(is_last ? '\n' : ',', table->out);
+    fputc_unlocked(is_last ? '\n' : ',', table->out);
 }
 
 static void write_json(const struct table *table, struct cell cell, bool is_last)
 {
     if (table->next_column == 0)
-        fputs(table->rows ? ",\n  {" : "[\n  {", table->out);
+        fputs_unlocked(table->rows ? ",\n  {" : "[\n  {", table->out);
     json_write_text(table->out, column_at(table, table->next_column)->title);
-    fputs(": ", table->out);
+    fputs_unlocked(": ", table->out);
     if (cell.type == CELL_TEXT) {
         json_write_text(table->out, cell.text);
     } else if (cell.type == CELL_NULL || (cell.type == CELL_REAL && !isfinite(cell.real))) {
-        fputs("null", table->out);
+        fputs_unlocked("null", table->out);
     } else {
-        g_autofree char *number = number_text(cell);
-        fputs(number, table->out);
+        fputs_unlocked(number_text(cell).text, table->out);
     }
-    fputs(is_last ? "}" : ", ", table->out);
+    fputs_unlocked(is_last ? "}" : ", ", table->out);
 }
 
 static void add_cell(struct table *table, struct cell cell)
@@ -171,7 +189,7 @@ static void add_cell(struct table *table, struct cell cell)
         write_json(table, cell, is_last);
     table->next_column = is_last ? 0 : table->next_column + 1;
     table->rows += is_last;
-    if (is_last && table->held_bytes > MOST_HELD_BYTES)
+    if (is_last && table->held->len > MOST_HELD_BYTES)
         write_text(table);
 }
 
@@ -191,7 +209,7 @@ void table_add(struct table *table, struct cell cell)
 
 void table_add_rule(struct table *table)
 {
-    g_ptr_array_add(table->held, NULL);
+    g_string_append_c(table->held, RULE);
 }
 
 void table_end(struct table *table)
@@ -199,12 +217,12 @@ void table_end(struct table *table)
     if (table->format == TABLE_TEXT)
         write_text(table);
     else if (table->format == TABLE_JSON)
-        fputs(table->rows ? "\n]\n" : "[]\n", table->out);
+        fputs_unlocked(table->rows ? "\n]\n" : "[]\n", table->out);
     else if (table->rows == 0)
         write_csv_header(table);
     for (guint i = 0; i < table->columns->len; i++)
         g_free(column_at(table, i)->title);
     g_array_unref(table->columns);
-    g_ptr_array_unref(table->held);
+    g_string_free(table->held, TRUE);
     g_free(table);
 }

@@ -3,24 +3,48 @@
 #include <stdbool.h>
 #include <string.h>
 
+size_t text_plain_length(const char *text)
+{
+    const char *end = text;
+    while ((guchar)(*end - ' ') <= '~' - ' ')
+        end++;
+    return (size_t)(end - text);
+}
+
+static int width_of(gunichar character)
+{
+    /* Nothing before the combining accents is wide, and only the soft hyphen there has no width. */
+    return character < 0x300 && character != 0xad
+               ? 1
+               : 1 + g_unichar_iswide(character) - g_unichar_iszerowidth(character);
+}
+
+int text_append_printable(GString *result, const char *text)
+{
+    size_t width = 0;
+    while (*text) {
+        size_t length = text_plain_length(text);
+        gunichar character = length ? 0 : g_utf8_get_char_validated(text, -1);
+        width += length;
+        if (!length && g_unichar_validate(character) && g_unichar_isprint(character)) {
+            length = (size_t)(g_utf8_next_char(text) - text);
+            width += (size_t)width_of(character);
+        }
+        if (length) {
+            g_string_append_len(result, text, (gssize)length);
+            text += length;
+        } else {
+            g_string_append_printf(result, "\\x%02x", (guchar)*text++);
+            width += strlen("\\xNN");
+        }
+    }
+    return (int)MIN(width, INT_MAX);
+}
+
 char *text_printable(const char *text)
 {
     GString *result = g_string_sized_new(strlen(text));
-    while (*text) {
-        const char *start = text;
-        while ((guchar)(*text - ' ') <= '~' - ' ')
-            text++;
-        g_string_append_len(result, start, text - start);
-        if (!*text)
-            break;
-        gunichar character = g_utf8_get_char_validated(text, -1);
-        if (g_unichar_validate(character) && g_unichar_isprint(character)) {
-            g_string_append_unichar(result, character);
-            text = g_utf8_next_char(text);
-        } else {
-            g_string_append_printf(result, "\\x%02x", (guchar)*text++);
-        }
-    }
+    text_append_printable(result, text);
     return g_string_free(result, FALSE);
 }
 
@@ -33,12 +57,8 @@ void text_cut(char *text, size_t most)
 int text_width(const char *text)
 {
     int width = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        gunichar character = g_utf8_get_char(text);
-        width += character < 0x80
-                     ? 1
-                     : 1 + g_unichar_iswide(character) - g_unichar_iszerowidth(character);
-    }
+    for (; *text; text = g_utf8_next_char(text))
+        width += width_of(g_utf8_get_char(text));
     return width;
 }
 

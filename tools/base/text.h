@@ -12,6 +12,12 @@ enum { TEXT_LONGEST = 65536 };
  * UTF-8 become \xNN. */
 char *text_printable(const char *text);
 
+/* The same, at the end of `result`. Returns its width. */
+int text_append_printable(GString *result, const char *text);
+
+/* How much of its start is printable ASCII. */
+size_t text_plain_length(const char *text);
+
 /* Makes valid UTF-8 end in "…" if it has more than `most` bytes, of which there must be several. */
 void text_cut(char *text, size_t most);
 

@@ -9,6 +9,11 @@ struct amount {
     char text[32];
 };
 
+/* What printf makes of "%d" and of "%.*f", and then the suffix. A large report has millions, for
+ * which printf would take most of its time. */
+struct amount units_integer(int64_t value);
+struct amount units_fixed(double value, int decimals, const char *suffix);
+
 /* Three digits and the unit that suits: "0", "1.25 ns", "340 µs", "12.0 s", "2h 05m". */
 struct amount units_time(double ns);
 

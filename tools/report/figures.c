@@ -120,9 +120,8 @@ void figures_add_columns(struct table *table, const char *const *titles, size_t 
 
 void figures_add_percent(struct table *table, const struct page *page, int64_t cpu_ns)
 {
-    char text[32];
-    g_snprintf(text, sizeof text, "%.1f", totals_percent(cpu_ns, page->overall.leading_ns));
-    table_add(table, cell_text(text));
+    struct amount amount = units_fixed(totals_percent(cpu_ns, page->overall.leading_ns), 1, "");
+    table_add(table, cell_text(amount.text));
 }
 
 void figures_add_count(struct table *table, int64_t count)
@@ -218,7 +217,7 @@ void figures_add_cpu_time(struct table *table, const struct page *page, struct t
     if (percent >= 99.5)
         g_strlcpy(text, "est.", sizeof text);
     else if (percent >= LEAST_SHOWN_ERROR_PERCENT)
-        g_snprintf(text, sizeof text, "±%.0f%%", percent);
+        g_stpcpy(g_stpcpy(text, "±"), units_fixed(percent, 0, "%").text);
     table_add(table, cell_text(text));
 }
 

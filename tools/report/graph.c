@@ -5,9 +5,10 @@
 
 struct listing {
     const struct page *page;
-    const GArray *graph;
+    const Graph *graph;
     const int *numbers; /* each function's place in the listing; zero if it has none */
     struct table *table;
+    GString *text; /* of the cell at hand */
 };
 
 static void write_data(const struct page *page, const int *numbers)
@@ -44,14 +45,20 @@ static void write_data(const struct page *page, const int *numbers)
     page_end_table(page, table);
 }
 
+static void append_number(GString *text, const char *before, int number, char after)
+{
+    g_string_append_c(g_string_append(g_string_append(text, before), units_integer(number).text),
+                      after);
+}
+
 static void add_name(const struct listing *listing, int function, const char *indent)
 {
-    g_autoptr(GString) name = g_string_new(indent);
+    GString *name = g_string_assign(listing->text, indent);
     g_string_append(name, function == NONE ? "<spontaneous>" : page_label(listing->page, function));
-    if (function != NONE && graph_vertex(listing->graph, function)->cycle)
-        g_string_append_printf(name, " <cycle %d>", graph_vertex(listing->graph, function)->cycle);
+    if (function != NONE && listing->graph->vertices[function].cycle)
+        append_number(name, " <cycle ", listing->graph->vertices[function].cycle, '>');
     if (function != NONE && listing->numbers[function])
-        g_string_append_printf(name, " [%d]", listing->numbers[function]);
+        append_number(name, " [", listing->numbers[function], ']');
     table_add(listing->table, cell_text(name->str));
 }
 
@@ -66,9 +73,10 @@ static void add_total(const struct listing *listing, struct times total)
 static void add_calls(const struct listing *listing, int64_t first, const char *sign,
                       int64_t second)
 {
-    g_autofree char *text = g_strconcat(units_count(first).text, second > 0 ? sign : NULL,
-                                        units_count(second).text, NULL);
-    table_add(listing->table, cell_text(first == UNKNOWN ? NULL : text));
+    GString *text = g_string_assign(listing->text, units_count(first).text);
+    if (second > 0)
+        g_string_append(g_string_append(text, sign), units_count(second).text);
+    table_add(listing->table, cell_text(first == UNKNOWN ? NULL : text->str));
 }
 
 static void add_arc(const struct listing *listing, int index, bool shows_caller)
@@ -85,26 +93,28 @@ static void add_arc(const struct listing *listing, int index, bool shows_caller)
 
 static void add_entry(const struct listing *listing, int function)
 {
-    const struct vertex *vertex = graph_vertex(listing->graph, function);
+    const Graph *graph = listing->graph;
+    const struct vertex *vertex = &graph->vertices[function];
     const struct costs *costs = &profile_function(listing->page->profile, function)->costs;
-    for (guint i = vertex->callers->len; i--;)
-        add_arc(listing, g_array_index(vertex->callers, int, i), true);
-    g_autofree char *number = g_strdup_printf("[%d]", listing->numbers[function]);
-    table_add(listing->table, cell_text(number));
+    for (int i = groups_size(graph->callers, function); i--;)
+        add_arc(listing, groups_row(graph->callers, function, i), true);
+    append_number(g_string_truncate(listing->text, 0), "[", listing->numbers[function], ']');
+    table_add(listing->table, cell_text(listing->text->str));
     figures_add_percent(listing->table, listing->page, costs->total.cpu_ns);
     figures_add_cpu_time(listing->table, listing->page, costs->self);
     add_total(listing, costs->total);
     add_calls(listing, costs->calls - vertex->recursive_calls, "+", vertex->recursive_calls);
     add_name(listing, function, "");
-    for (guint i = 0; i < vertex->callees->len; i++)
-        add_arc(listing, g_array_index(vertex->callees, int, i), false);
+    for (int i = 0; i < groups_size(graph->callees, function); i++)
+        add_arc(listing, groups_row(graph->callees, function, i), false);
     table_add_rule(listing->table);
 }
 
 static void write_text(const struct page *page, const GArray *functions, const int *numbers)
 {
-    g_autoptr(GArray) graph = graph_build(page->profile);
-    struct listing listing = {page, graph, numbers, page_begin_table(page)};
+    g_autoptr(Graph) graph = graph_build(page->profile);
+    g_autoptr(GString) text = g_string_new(NULL);
+    struct listing listing = {page, graph, numbers, page_begin_table(page), text};
     table_add_column(listing.table, "index", false);
     figures_add_columns(listing.table, (const char *[]){"%", "self", "", "total", "", NULL}, 0);
     if (page->shows_waiting)

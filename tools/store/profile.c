@@ -172,11 +172,15 @@ const char *profile_keep(Profile *profile, const char *text)
 {
     if (!text)
         return NULL;
-    g_autofree char *printable = text_printable(text);
-    text_cut(printable, TEXT_LONGEST);
-    char *kept = g_hash_table_lookup(profile->strings, printable);
+    size_t plain = text_plain_length(text);
+    g_autofree char *printable = NULL;
+    if (text[plain] || plain > TEXT_LONGEST) {
+        text = printable = text_printable(text);
+        text_cut(printable, TEXT_LONGEST);
+    }
+    char *kept = g_hash_table_lookup(profile->strings, text);
     if (!kept)
-        g_hash_table_add(profile->strings, kept = g_strdup(printable));
+        g_hash_table_add(profile->strings, kept = g_strdup(text));
     return kept;
 }
 
