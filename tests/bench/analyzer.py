@@ -1,7 +1,9 @@
-"""The commands that take the place of gprof's and gcov's."""
+"""The analyzer beside uftrace's and gprof's."""
+
+import shutil
 
 from builds import DWELL, SCRATCH, WORK, build_all, clear_scratch, interleaved, judge, row, run
-from workloads import WORKLOADS
+from workloads import OTHERS, WORKLOADS
 
 READERS = {
     "report --lines": ["report", "--lines"],
@@ -43,6 +45,40 @@ def disagrees(commands):
     return gnu != own
 
 
+def first_reports(workload, repeats):
+    """Each tool's report of one run, from what its runtime has written."""
+    binaries = build_all(workload, ["gprof", "dwell"])
+    traces = WORK / "traces"
+    clear_scratch()
+    for binary in binaries.values():
+        run(binary, str(workload.rounds))
+    run("uftrace", "record", "--no-event", binaries["gprof"], str(workload.rounds))
+    SCRATCH.rename(traces)
+    try:
+        commands = {
+            "dwell report": ["env", f"DWELL_OUTPUT={traces}/dwell.out", DWELL, "report"],
+            "gprof -b": ["env", "gprof", "-b", binaries["gprof"], traces / "gmon.out"],
+        }
+        slow = {"uftrace report": ["uftrace", "report", "-d", traces / "uftrace.data"]}
+        return interleaved(commands, repeats) | interleaved(slow, 1)
+    finally:
+        shutil.rmtree(traces)
+
+
+def compare_first_reports(repeats):
+    # uftrace would write 7 GB for the first.
+    programs = {name: each for name, each in (WORKLOADS | OTHERS).items() if name != "calls"}
+    times = {name: first_reports(workload, repeats) for name, workload in programs.items()}
+    row("\nImport and report, in ms".ljust(45), *times)
+    for title in times["script"]:
+        row(title, *(f"{1000 * best[title]:.0f}" for best in times.values()))
+    sums = {title: sum(best[title] for best in times.values()) for title in times["script"]}
+    return [
+        judge("dwell / uftrace, in all", sums["dwell report"] / sums["uftrace report"], 0.01),
+        judge("dwell / gprof, in all", sums["dwell report"] / sums["gprof -b"], 1),
+    ]
+
+
 def measure(repeats):
     commands = {name: commands_for(name, workload) for name, workload in WORKLOADS.items()}
     times = {name: interleaved(commands[name], repeats) for name in commands}
@@ -58,4 +94,5 @@ def measure(repeats):
             largest["dwell gprof -b"] / largest["GNU gprof -b"],
             0.5,
         ),
+        *compare_first_reports(repeats),
     ]

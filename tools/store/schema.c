@@ -118,7 +118,8 @@ static GHashTable *own_tables(void)
     if (!tables) {
         g_autoptr(sqlite3) database = NULL;
         sqlite3_open(":memory:", &database);
-        schema_create(database, NULL);
+        g_autofree char *sql = g_strndup(schema, (gsize)(strstr(schema, VIEW_START) - schema));
+        sqlite3_exec(database, sql, NULL, NULL, NULL);
         tables = describe_tables(database);
     }
     return tables;

@@ -186,7 +186,9 @@ static void read_hooks(Binary *binary)
 {
     binary->hooks = g_array_new(FALSE, FALSE, sizeof(struct range));
     Elf_Data *data = sections_data(binary->elf, DWELL_INLINE_RANGES_SECTION);
-    if (!data)
+    /* Opening a debug file unpacks all of it, which for libc takes longer than most imports. */
+    if (!data && (binary_defines(binary, "dwell_inline_enter") ||
+                  binary_needs(binary, "dwell_inline_enter")))
         data = sections_data(dwarf_getelf(dwarf_of(binary)), DWELL_INLINE_RANGES_SECTION);
     if (data && data->d_buf)
         g_array_append_vals(binary->hooks, data->d_buf,
