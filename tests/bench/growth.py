@@ -55,11 +55,11 @@ def many_functions(count):
         folder.mkdir(exist_ok=True)
         for first in range(0, count, FUNCTIONS_PER_FILE):
             (folder / f"{first}.c").write_text(source_of(first, count))
-        (folder / "main.c").write_text("volatile long sink; void f0(void); int main() { f0(); }")
         command = f"ls *.c | xargs -P2 -n10 '{DWELL}' compile gcc -c && touch done"
         subprocess.run(command, shell=True, cwd=folder, check=True)
-    run(DWELL, "compile", "gcc", *folder.glob("*.o"), "-o", folder / "program")
-    return [folder / "program"]
+    main, program = builds.HERE / "workloads" / "wide.c", folder / "program"
+    run(DWELL, "compile", "gcc", main, *folder.glob("*.o"), "-o", program)
+    return [program, str(count // 20)]
 
 
 def command_for(words, database):
@@ -80,6 +80,12 @@ def figures(name, program, repeats):
         query = f"SELECT count(*) FROM {view}"
         ((found[f"rows of {view}"],),) = sqlite3.connect(database).execute(query)
     commands = {line: command_for(line.split(), database) for line in REPORTS + OTHERS}
+    gmon = WORK / f"{name}.gmon"
+    run(DWELL, "export", "--format", "gmon", "-i", database, "-o", gmon)
+    commands["import of a gmon.out"] = [DWELL, "import", program[0], gmon]
+    commands["doctor"] = [DWELL, "doctor", "-i", database, program[0]]
+    if name.startswith("wide"):
+        commands["regions"] = command_for(["regions"], database)
     return found, interleaved({"import": importing, **commands}, repeats)
 
 
@@ -98,7 +104,7 @@ def measure(repeats):
     for title in sizes["wide"]:
         row(title, *(f"{found[title]:.0f}" for found in sizes.values()))
     for title in times["wide"]:
-        row(title[:44], *(f"{found[title]:.2f}" for found in times.values()))
+        row(title[:44], *(f"{found[title]:.2f}" for found in times.values() if title in found))
     growth, command = max(
         (
             times[large][title]

@@ -92,7 +92,7 @@ static void divide(struct estimator *estimator, struct parcel portion, const GAr
 {
     const int *arcs = (const int *)entries->data;
     double whole_ns = (double)portion.ns;
-    for (guint i = 0; i < entries->len; i++) {
+    for (guint i = 0; whole_ns > 0 && i < entries->len; i++) {
         double ns = whole_ns * ((double)profile_arc(estimator->profile, arcs[i])->calls / calls);
         estimator->due_ns[arcs[i]] += ns;
         if (ns >= estimator->least_ns && portion.ns)

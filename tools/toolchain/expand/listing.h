@@ -1,4 +1,5 @@
-/* A file of GCC's x86-64 assembly, divided into the functions that have profiling hooks. */
+/* A file of x86-64 assembly as GCC writes it, divided into the functions that have profiling hooks.
+ */
 #ifndef LISTING_H
 #define LISTING_H
 
