@@ -51,7 +51,7 @@ subdir('viewer/page')
 # that are generated.
 folders = [
   ['base', [], [json],
-    ['components.c', 'counters.c', 'document.c', 'folder.c', 'forest.c', 'groups.c', 'hash.c', 'heap.c', 'json.c', 'table.c', 'text.c', 'units.c']],
+    ['components.c', 'counters.c', 'document.c', 'file.c', 'folder.c', 'forest.c', 'groups.c', 'hash.c', 'heap.c', 'json.c', 'table.c', 'text.c', 'units.c']],
   ['store', ['base'], [dependency('sqlite3', version: '>= 3.36')],
     ['classic.c', 'connection.c', 'events.c', 'gmon.c', 'pages.c', 'profile.c', 'query.c', 'read.c',
      'schema.c', 'tables.c', 'write.c'], embed.process('store/schema.sql')],

@@ -38,6 +38,7 @@ def test_the_inner_line_of_saxpy_is_on_top(shop, level):
     assert [top["line"]] == marked_lines(source, "y(i) + a * x(i)")
     assert (top["inlined"] or top["name"], top["file"]) == ("saxpy", str(source))
     assert re.search(r"lu.f90:\d+ +saxpy.* y\(i\) = ", shop.dwell("report", "-l", "-n", "1").stdout)
+    assert "y(i) + a * x(i)" in shop.dwell("annotate", "--asm", "saxpy").stdout
 
 
 @pytest.mark.parametrize("compiler, level", [("gcc", "-O2"), ("clang", "-O0")])

@@ -68,6 +68,19 @@ def test_static_functions_of_one_name_stay_apart(shop, debug):
     assert ("helper in second.c" if debug == "-g" else "helper #") in shop.dwell("report").stdout
 
 
+def test_a_versioned_name_wins_over_its_longer_alias(shop):
+    (shop.folder / "versions").write_text("ONE { global: *; };")
+    (shop.folder / "spin.c").write_text(
+        "void spin_64(void) { for (volatile long i = 0; i < 100000000; i++); }\n"
+        '__asm__(".symver spin_64, spin@@ONE");'
+    )
+    (shop.folder / "main.c").write_text("void spin(void); int main(void) { spin(); }")
+    shop.execute(*"gcc -shared -fPIC spin.c -Wl,--version-script=versions -o libspin.so".split())
+    shop.dwell("compile", "gcc", "main.c", "./libspin.so")
+    shop.profile("./a.out")
+    assert shop.value("SELECT name FROM flat ORDER BY self_ns DESC LIMIT 1") == "spin"
+
+
 def test_library_routines_are_named_without_debug_files(shop):
     """A copy of libc that has another build ID has no debug file."""
     libc = shop.execute("gcc", "-print-file-name=libc.so.6").stdout.strip()

@@ -69,6 +69,25 @@ bool *filter_choose(const Profile *profile, const struct patterns *patterns)
     return chosen;
 }
 
+bool *filter_hosts(const Profile *profile, char **names)
+{
+    g_autofree bool *is_within = g_new0(bool, profile->inlinings->len + 1);
+    for (int i = 0; i < profile_count(profile, inlinings); i++) {
+        const struct inlining *inlining = profile_inlining(profile, i);
+        is_within[i] = (inlining->parent != NONE && is_within[inlining->parent]) ||
+                       matches_name(names, &(struct function){.name = inlining->name,
+                                                              .symbol = inlining->symbol});
+    }
+    bool *hosts = g_new0(bool, profile->functions->len + 1);
+    for (int i = 0; i < profile_count(profile, spots); i++) {
+        const struct spot *spot = profile_spot(profile, i);
+        int inlining = profile_place_of(profile, spot).inlining;
+        hosts[profile_function_of(profile, spot->context)] |=
+            inlining != NONE && is_within[inlining];
+    }
+    return hosts;
+}
+
 bool filter_is_library(const struct function *function)
 {
     return !function->is_region && !function->file;

@@ -18,6 +18,9 @@ bool patterns_are_empty(const struct patterns *patterns);
  * calls, time or counts are never chosen. */
 bool *filter_choose(const Profile *profile, const struct patterns *patterns);
 
+/* For each function, whether a sample fell in code of that name which was inlined into it. */
+bool *filter_hosts(const Profile *profile, char **names);
+
 /* Code with no source file is taken not to be the user's, even if it has calls, as MPI's does. */
 bool filter_is_library(const struct function *function);
 

@@ -1,9 +1,14 @@
-/* What a file's status tells. */
+/* Files that others have named. */
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
 #include <glib/gstdio.h>
 #include <stdint.h>
+
+#include "base/error.h"
+
+/* Unless it is empty, its bytes are followed by a NUL. */
+GBytes *file_read(const char *path, int most_mebibytes, GError **error);
 
 /* The same for all paths of one file. */
 static inline char *file_identity(const GStatBuf *status)

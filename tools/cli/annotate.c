@@ -41,14 +41,16 @@ static bool add_matches(bool *sum, bool *more, const bool *allowed, guint count)
     return has_any;
 }
 
-/* A file's machine code is that of its functions. */
+/* A file's machine code is that of its functions, and an inlined function's that of its hosts. */
 static bool choose_named(const struct view *view, char *name, const struct choice *choice,
                          GError **error)
 {
     const Profile *profile = view->profile;
     char *names[] = {name, NULL};
     if (add_matches(choice->functions, filter_choose(profile, &(struct patterns){.names = names}),
-                    view->chosen, profile->functions->len))
+                    view->chosen, profile->functions->len) ||
+        (shows_code && add_matches(choice->functions, filter_hosts(profile, names), view->chosen,
+                                   profile->functions->len)))
         return true;
     g_autofree char *absolute = g_canonicalize_filename(name, NULL);
     char *paths[] = {g_file_test(name, G_FILE_TEST_IS_REGULAR) ? absolute : name, NULL};

@@ -1,14 +1,13 @@
 #include "import/source_files.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/text.h"
 
 #define ADVICE "say where it is with 'dwell import --search FOLDER' or '--map OLD=NEW'"
 
-enum { LARGEST_SOURCE = 30 << 20, MOST_BYTES = 512 << 20 };
+enum { LARGEST_SOURCE_MEBIBYTES = 30, MOST_BYTES = 512 << 20 };
 
 struct copy {
     GBytes *bytes;
@@ -31,17 +30,7 @@ struct source_files {
 
 GBytes *source_files_read(const char *path, GError **error)
 {
-    GStatBuf status;
-    char *text = NULL;
-    gsize size = 0;
-    if (g_stat(path, &status) != 0)
-        error_set(error, "%s", g_strerror(errno));
-    else if (!S_ISREG(status.st_mode) || status.st_size > LARGEST_SOURCE)
-        error_set(error, "it is no regular file of up to 30 MiB");
-    /* The kernel's own files claim to be empty, and may never end. */
-    else if (!status.st_size || g_file_get_contents(path, &text, &size, error))
-        return g_bytes_new_take(text, size);
-    return NULL;
+    return file_read(path, LARGEST_SOURCE_MEBIBYTES, error);
 }
 
 static struct copy copy_of(const char *path, GError **error)

@@ -1,7 +1,6 @@
 #include "import/capture/launch_record.h"
 
-#include <glib/gstdio.h>
-
+#include "base/file.h"
 #include "base/text.h"
 
 #define GROUP "launch"
@@ -38,12 +37,11 @@ bool launch_record_write(const char *run_folder, guint repetition,
 
 static bool load(GKeyFile *file, const char *path)
 {
-    enum { LARGEST = 32 << 20, MOST_LINES = 100 };
-    GStatBuf status;
-    g_autofree char *text = NULL;
+    enum { MOST_MEBIBYTES = 32, MOST_LINES = 100 };
+    g_autoptr(GBytes) bytes = file_read(path, MOST_MEBIBYTES, NULL);
     gsize size = 0, lines = 0;
-    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size ||
-        status.st_size > LARGEST || !g_file_get_contents(path, &text, &size, NULL))
+    const char *text = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+    if (!size)
         return false;
     for (gsize i = 0; i < size; i++)
         lines += text[i] == '\n';

@@ -2,13 +2,14 @@
  * numbers of a line of the last file: its own, its count and its branches'. The last is "end". */
 #include "import/coverage/coverage.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
+
+#include "base/file.h"
 
 #define FILE_MARK "file "
 #define NOTE_MARK "note "
 
-enum { LARGEST_FILE = 64 << 20 };
+enum { MOST_MEBIBYTES = 64 };
 
 static int compare_paths(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
 {
@@ -174,13 +175,12 @@ static bool read_records(Coverage *coverage, char *text)
 
 Coverage *coverage_read(const char *path)
 {
-    GStatBuf status;
-    if (g_stat(path, &status) != 0)
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return NULL;
     Coverage *coverage = coverage_new();
-    g_autofree char *text = NULL;
-    if (!S_ISREG(status.st_mode) || !status.st_size || status.st_size > LARGEST_FILE ||
-        !g_file_get_contents(path, &text, NULL, NULL) || !read_records(coverage, text))
+    GBytes *bytes = file_read(path, MOST_MEBIBYTES, NULL);
+    g_autofree char *text = bytes ? g_bytes_unref_to_data(bytes, &(gsize){0}) : NULL;
+    if (!text || !read_records(coverage, text))
         g_ptr_array_add(
             coverage->notes,
             g_strdup_printf("%s is damaged or over 64 MiB, so line counts are missing.", path));

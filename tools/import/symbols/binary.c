@@ -95,8 +95,10 @@ static int rank_of(const GElf_Sym *entry, const char *name)
 {
     int underscores = g_str_has_prefix(name, "_Z") ? 0 : (int)MIN(strspn(name, "_"), 3);
     bool is_local = GELF_ST_BIND(entry->st_info) == STB_LOCAL;
+    const char *usual_version = strstr(name, "@@");
+    size_t length = usual_version ? (size_t)(usual_version - name) : strlen(name);
     return -(((entry->st_size == 0) * 8 + is_local * 4 + underscores) * 4096 +
-             (int)MIN(strlen(name), 4095));
+             (int)MIN(length, 4095));
 }
 
 static int compare_ranks(gconstpointer a, gconstpointer b)
