@@ -66,6 +66,7 @@ def test_compiler_and_linker_options(shop, source, flags):
         "-fno-verbose-asm -save-temps -gsplit-dwarf",
         "-mretpoline",
         "-masm=intel",
+        "-faddrsig",
         "-fintegrated-as",
     ],
 )
@@ -77,16 +78,29 @@ def test_options_of_clang(shop, flags):
 
 @pytest.mark.parametrize(
     "compiler, flags",
-    [("g++", "-O2"), ("clang++", "-O0"), ("clang++", "-Os -fPIC"), ("clang++", "-O2 -DPRESERVES")],
+    [
+        ("g++", "-O2"),
+        ("clang++", "-O0 -std=c++20"),
+        ("clang++", "-Os -fPIC"),
+        ("clang++", "-O2 -mspeculative-load-hardening"),
+        ("clang++", "-O2 -DPRESERVES"),
+        ("clang++", "-O2 -DPRESERVES -g1"),
+        ("clang++", "-O2 -DPRESERVES -DELSEWHERE rarely.c"),
+    ],
 )
 def test_unusual_conventions(shop, compiler, flags):
+    (shop.folder / "rarely.c").write_text(
+        'extern "C" __attribute__((preserve_all)) void __rarely() {}'
+    )
     for mode in "plain", "compile":
-        arguments = [PROGRAMS / "conventions.cpp", *flags.split(), "-o", mode]
+        arguments = ["-xc++", PROGRAMS / "conventions.cpp", *flags.split(), "-o", mode]
+        arguments += ["-fdata-sections", "-Wl,--gc-sections"]
         assert shop.execute(*compiler_command(compiler, mode, arguments)).stderr == ""
     assert shop.profile("./compile") == shop.execute("./plain").stdout
+    assert b"retained text" in (shop.folder / "compile").read_bytes()
     arcs = shop.arcs()
-    assert arcs["choose(long)", "odd(long)"] == 500
-    assert arcs["main", "choose(long)"] == arcs["crowded(long)", "rarely()"] == 1000
+    assert [calls for (caller, _), calls in arcs.items() if caller == "choose(long)"] == [500]
+    assert arcs["main", "choose(long)"] == arcs["crowded(long)", "__rarely"] == 1000
     assert shop.calls()["Both::add(int, ...)"] == 1000
 
 

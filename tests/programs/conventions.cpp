@@ -6,6 +6,17 @@
 
 thread_local long total;
 
+#ifdef __clang__
+#pragma comment(lib, "m")
+// Clang's assembler goes back to its own section and dialect.
+asm(".section .rodata\n.intel_syntax noprefix\n.byte 7");
+#define END_OF_DIALECT
+#else
+#define END_OF_DIALECT "\n\t.att_syntax"
+#endif
+
+__attribute__((used, retain)) static const char kept[] = "retained text";
+
 struct Pad {
     virtual ~Pad() = default;
 };
@@ -30,6 +41,10 @@ KEEP double Both::add(int count, ...)
     return sum;
 }
 
+#ifdef __clang__
+void odd(long n) asm("odd # one");
+#endif
+
 KEEP void odd(long n)
 {
     total += n;
@@ -44,7 +59,7 @@ KEEP void choose(long n)
 
 KEEP long in_other_dialect(long n)
 {
-    asm(".intel_syntax noprefix\n\tinc rdi\n\t.att_syntax" : "+D"(n));
+    asm(".intel_syntax noprefix\n\tinc rdi" END_OF_DIALECT : "+D"(n));
     return n;
 }
 
@@ -54,11 +69,15 @@ KEEP long in_other_dialect(long n)
 #define CONVENTION
 #endif
 
-KEEP CONVENTION void rarely()
+extern "C" CONVENTION void __rarely();
+
+#ifndef ELSEWHERE
+extern "C" KEEP CONVENTION void __rarely()
 {
     static volatile int count;
     count = 1;
 }
+#endif
 
 // Has a value in every register that it can.
 KEEP long crowded(long seed)
@@ -69,7 +88,7 @@ KEEP long crowded(long seed)
         value = seed++;
         asm volatile("" : "+r"(value));
     }
-    rarely();
+    __rarely();
 #pragma GCC unroll 13
     for (long &value : values) {
         asm volatile("" : "+r"(value));

@@ -9,7 +9,7 @@
 #include "toolchain/expand/clang.h"
 #include "toolchain/expand/expand.h"
 
-/* The file may be the user's, so it stays as it is. */
+/* Under -save-temps the file is the user's, so it stays as it is. */
 static bool make_input(char *text, size_t size, bool for_library)
 {
     g_autoptr(GString) translated = clang_translate(text, size);
@@ -33,7 +33,7 @@ int main(int argc, char **argv)
     }
     g_autofree char *text = NULL;
     size_t size = 0;
-    if (g_file_get_contents(argv[argc - 1], &text, &size, NULL) && clang_wrote(text)) {
+    if (g_file_get_contents(argv[argc - 1], &text, &size, NULL)) {
         if (!make_input(text, size, for_library)) {
             perror("dwell: cannot pass on the assembly");
             return EXIT_FAILURE;

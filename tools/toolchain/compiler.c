@@ -113,7 +113,7 @@ static void add_clang_hooks(GStrvBuilder *builder, const struct invocation *invo
 {
     g_autofree char *search = g_strconcat("-B", installation->helpers, "/clang-", NULL);
     ADD(builder, "-Xclang", "-pg", "-Xclang", "-mfentry", "-fno-integrated-as", "-fverbose-asm",
-        search);
+        "-fbinutils-version=2.36", search);
     if (invocation->may_be_library)
         ADD(builder, "-Wa," EXPAND_LIBRARY_OPTION);
 }

@@ -50,16 +50,15 @@ static const char *const register_options[] = {
     "-mgeneral-regs-only", "-ffixed-r10",    "-ffixed-r11", "-ffixed-rax",
     "-fsplit-stack",       "-mcmodel=large", NULL};
 
-static const char *const skipping_prefixes[] = {"-S",
-                                                "-B",
-                                                "-xassembler",
-                                                "-emit-llvm",
-                                                "-fembed-bitcode",
-                                                "-flto",
-                                                "-fintegrated-as",
-                                                "-integrated-as",
-                                                "-masm=intel",
-                                                NULL};
+static const char *const skipping_prefixes[] = {
+    /* These make no assembly, or name another assembler. */
+    "-S", "-B", "-xassembler", "-emit-llvm", "-fembed-bitcode", "-flto", "-fintegrated-as",
+    "-integrated-as", "-o-",
+    /* These write what only Clang's own takes, or name files after the object. */
+    "-masm=intel", "-faddrsig", "-fbasic-block-sections", "-fpseudo-probe", "-fsymbol-partition",
+    "-ftime-trace", "-fxray", "-gembed-source",
+    /* These hide calling conventions. */
+    "-g0", "-g1", "-ggdb0", "-ggdb1", "-gmlt", "-gline-", NULL};
 
 static const char *const source_suffixes[] = {".c",   ".cc",  ".cp",  ".cpp", ".cxx", ".c++",
                                               ".i",   ".ii",  ".f",   ".for", ".ftn", ".fpp",
@@ -99,7 +98,7 @@ static void read_file_name(struct reading *reading, const char *word, const char
     g_autofree char *path = g_canonicalize_filename(word, reading->here);
     if (!reading->invocation.source && g_strv_contains(source_suffixes, suffix))
         reading->invocation.source = g_intern_string(word);
-    reading->invocation.skips_assembler |= strcmp(suffix, ".s") == 0;
+    reading->invocation.skips_assembler |= strcmp(suffix, ".s") == 0 || strcmp(suffix, ".asm") == 0;
     reading->invocation.is_configure_check |= text_matches_path(check_paths, path);
     for (const char *const *mpi = mpi_names; *mpi && strstr(name, "mpi"); mpi++) {
         g_autofree char *file = g_strconcat("lib", *mpi, ".so", NULL),
@@ -155,7 +154,8 @@ static void read_word(struct reading *reading, const char *word)
     if (g_strcmp0(option, "-x") == 0 || (!option && g_str_has_prefix(word, "-x") && word[2]))
         reading->takes_headers = g_str_has_suffix(word, "-header");
     reading->invocation.skips_assembler |=
-        g_strcmp0(option, "-x") == 0 && g_str_has_prefix(word, "assembler");
+        (g_strcmp0(option, "-x") == 0 && g_str_has_prefix(word, "assembler")) ||
+        (g_strcmp0(option, "-o") == 0 && strcmp(word, "-") == 0);
     reading->invocation.names_runtime |=
         strstr(word, "/libdwell.a") || g_str_has_suffix(word, "/libdwell.so.0");
     reading->invocation.hides_symbols |=

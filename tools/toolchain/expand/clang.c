@@ -1,8 +1,9 @@
 #include "clang.h"
 
+#include <stdbool.h>
 #include <string.h>
 
-#define ENTRY_HOOK "\tcallq\t__fentry__"
+#include "listing.h"
 
 struct translation {
     GString *out;
@@ -11,20 +12,34 @@ struct translation {
     unsigned labels;
 };
 
-bool clang_wrote(const char *text)
-{
-    return strstr(text, "# -- Begin function ");
-}
+/* What GNU as would warn of, and the same in numbers. The last pads a call for thread-local
+ * storage. */
+static const char *const spellings[][2] = {
+    {"\t.section\t\".linker-options\",\"e\",@llvm_linker_options",
+     "\t.section\t\".linker-options\",\"e\",@0x6fff4c01"},
+    {"\t.section\t.deplibs,\"MS\",@llvm_dependent_libraries,1",
+     "\t.section\t.deplibs,\"MS\",@0x6fff4c04,1"},
+    {"\tdata16", "\t.byte\t0x66"},
+};
 
-/* Returns the comment. */
+/* Returns the comment. A symbol in quotes may hold anything. */
 static const char *cut_comment(char *line)
 {
-    char *comment = strstr(line, " # ");
+    char *quote = strchr(line, '"'), *comment = strstr(line, " # ");
+    if (quote && comment > quote && (quote = strchr(quote + 1, '"')))
+        comment = strstr(quote, " # ");
     if (!comment)
         return "";
     *comment = '\0';
     g_strchomp(line);
     return comment + strlen(" # ");
+}
+
+/* Debug information does not declare these, and so does not tell their calling convention. */
+static bool is_reserved(const char *name)
+{
+    name += *name == '*';
+    return name[0] == '_' && (name[1] == '_' || (g_ascii_isupper(name[1]) && name[1] != 'Z'));
 }
 
 static void emit_exit(struct translation *translation, const char *instruction, const char *operand)
@@ -59,6 +74,8 @@ static void translate_instruction(struct translation *translation, char *line)
         emit_exit(translation, mnemonic, "");
     else if (is_tail_call && *mnemonic == 'j' && operands)
         emit_tail_call(translation, mnemonic, operands);
+    else if (strcmp(mnemonic, "call") == 0 && operands && is_reserved(operands))
+        g_string_append_printf(translation->out, "\tcall\t%s" LISTING_MAY_KEEP_R10 "\n", operands);
     else
         g_string_append_printf(translation->out, "\t%s%s%s\n", mnemonic, operands ? "\t" : "",
                                operands ? operands : "");
@@ -67,20 +84,23 @@ static void translate_instruction(struct translation *translation, char *line)
 /* Returns the text to keep, or null if it has written the line itself. */
 static const char *translate_line(struct translation *translation, char *line)
 {
+    /* Clang's own assembler would put these back after a program's assembly. */
+    if (strstr(line, "# End of file scope inline assembly"))
+        return "\t.att_syntax\n\t.text";
     if (strcmp(line, "\t#APP") == 0 || strcmp(line, "\t#NO_APP") == 0) {
         translation->in_inline_assembly = line[2] == 'A';
-        return line + 1;
+        return translation->in_inline_assembly ? "#APP" : "\t.att_syntax\n#NO_APP";
     }
     if (translation->in_inline_assembly)
         return line;
-    if (g_str_has_prefix(line, ENTRY_HOOK)) {
+    if (g_str_has_prefix(line, "\tcallq\t__fentry__")) {
         translation->has_entry_hook = true;
         /* A stub of the linkage table would change %r11. */
         return "\tcall\t*__fentry__@GOTPCREL(%rip)";
     }
-    /* The padding of a call for thread-local storage, which would draw a warning. */
-    if (strcmp(line, "\tdata16") == 0)
-        return "\t.byte\t0x66";
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
+        if (strcmp(line, spellings[i][0]) == 0)
+            return spellings[i][1];
     if (g_str_has_prefix(line, "\t.size\t")) {
         translation->has_entry_hook = false;
     } else if (g_str_has_prefix(line, "\t.weak\t") || g_str_has_prefix(line, ".LBB")) {

@@ -4,9 +4,6 @@
 #define EXPAND_CLANG_H
 
 #include <glib.h>
-#include <stdbool.h>
-
-bool clang_wrote(const char *text);
 
 /* Takes what Clang makes with -mfentry -fverbose-asm, and gives it as GCC would have written it
  * with -minstrument-return=call. `text` is destroyed. */

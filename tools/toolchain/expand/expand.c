@@ -82,6 +82,8 @@ static void emit_poll(const struct expansion *expansion, const struct line *line
     unsigned traits = listing_callee_traits(expansion->listing, line);
     if (traits & CALLEE_RETURNS_ODDLY)
         g_string_append(expansion->out, "\tdwell_poll 1\n");
+    else if (line->function->uses_r10 && g_str_has_suffix(line->text, LISTING_MAY_KEEP_R10))
+        return;
     else if (callee ? callee->may_leave_unseen : !(traits & CALLEE_NEVER_WAITS))
         g_string_append(expansion->out, "\tdwell_poll\n");
 }
@@ -125,7 +127,7 @@ static bool has_own_conventions(const char *text)
 static bool is_foreign(const char *text)
 {
     static const char *const signs[] = {"\t.section __mcount_loc", "\t.section __return_loc",
-                                        "__x86_return_thunk"};
+                                        "__x86_return_thunk", ".Lslh_ret_addr"};
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         if (strstr(text, signs[i]))
             return true;

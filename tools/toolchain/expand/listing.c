@@ -63,7 +63,7 @@ static void read_directive(struct parser *parser, const char *text)
 static bool is_hook(const char *target, const char *hook)
 {
     const char *rest = after(target + (*target == '*'), hook);
-    return rest && (!*rest || *rest == '@');
+    return rest && (!*rest || *rest == '@' || *rest == '\t');
 }
 
 static void begin_function(struct parser *parser, struct line *line)
@@ -134,6 +134,7 @@ static void read_instruction(struct parser *parser, struct line *line, const cha
         return;
     }
     function->instructions++;
+    function->uses_r10 |= strstr(text, "%r10") != NULL;
     if (parser->open_exit) {
         close_exit(parser, line, text);
     } else if (target) {

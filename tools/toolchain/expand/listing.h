@@ -6,6 +6,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* Ends a call that may be to a function with preserve_most or its like. */
+#define LISTING_MAY_KEEP_R10 "\t# may keep r10"
+
 enum line_kind {
     LINE_OTHER,
     LINE_ENTRY_HOOK,
@@ -32,6 +35,7 @@ struct listed_function {
     bool has_unwind_table;
     bool makes_calls;
     bool has_loop;
+    bool uses_r10;
     bool makes_tail_calls;
     bool is_tail_called;
     bool may_leave_unseen; /* by a tail call to code that has no hooks */
