@@ -13,7 +13,7 @@ from harness import source_function
 from workloads import OTHERS, WORKLOADS
 
 OUTSIDE = "(outside the executable)"
-# Of CPU time. Most samples of a build with both hooks fall in them, so it runs for longer.
+# Of CPU time. Samples in hooks tell nothing, so dwell's builds do all the plain one's work, or half.
 SECONDS = 21
 MOST_SECONDS = 100
 PROGRAMS = {name: each for name, each in {**WORKLOADS, **OTHERS}.items() if name != "calls"}
@@ -94,6 +94,7 @@ def figures(workload, setting, repeats):
         for kind, path in binaries.items()
     }
     lengths = dict.fromkeys(paces, SECONDS)
+    lengths["dwell"] *= max(paces["dwell"] / paces["plain"], 1)
     lengths["both"] *= max(paces["both"] / paces["plain"] / 2, 1)
     commands = {
         kind: in_threads(threads, path, int(min(lengths[kind], MOST_SECONDS) / paces[kind]) + 1)
