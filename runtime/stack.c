@@ -3,8 +3,9 @@
 
 #include "output.h"
 
-/* Most threads stay shallow. Calls across a boundary are slow, so later chunks are large. */
-enum { FIRST_PLACES = 12, MAIN_PLACES = 192, LATER_PLACES = 512 };
+/* Calls across a boundary are slow, so a process's first threads start with many places. If it has
+ * more, they are likely to be brief and shallow. */
+enum { FEW_PLACES = 12, MANY_PLACES = 192, LATER_PLACES = 512, FIRST_THREADS = 256 };
 
 static struct dwell_edge no_edge;
 
@@ -30,8 +31,9 @@ static struct dwell_frame *create_chunk(struct dwell_thread_record *record, stru
 
 bool dwell_stack_create(struct dwell_thread_record *record, struct dwell_edge *root)
 {
-    bool is_main = record->tid == dwell_header->pid;
-    record->frames = create_chunk(record, root, is_main ? MAIN_PLACES : FIRST_PLACES, NULL);
+    static uint64_t threads;
+    bool is_roomy = record->tid == dwell_header->pid || (record->tid && threads++ < FIRST_THREADS);
+    record->frames = create_chunk(record, root, is_roomy ? MANY_PLACES : FEW_PLACES, NULL);
     if (!record->frames)
         return false;
     dwell_self.top = record->frames + 1;
@@ -41,7 +43,7 @@ bool dwell_stack_create(struct dwell_thread_record *record, struct dwell_edge *r
 
 struct dwell_frame *dwell_stack_create_aside(struct dwell_thread_record *record)
 {
-    struct dwell_frame *places = create_chunk(record, record->root, FIRST_PLACES, NULL);
+    struct dwell_frame *places = create_chunk(record, record->root, FEW_PLACES, NULL);
     if (places)
         places[1].position = DWELL_ROOT_POSITION;
     return places ? places + 1 : NULL;

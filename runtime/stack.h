@@ -16,6 +16,7 @@
 /* The top of a thread that is not being recorded. No fast path accepts it. */
 extern struct dwell_frame dwell_no_frame;
 
+/* Needs the lock. */
 bool dwell_stack_create(struct dwell_thread_record *record, struct dwell_edge *root);
 
 /* The root of a further stack for the thread; null without memory. */

@@ -66,8 +66,8 @@ def first_reports(workload, repeats):
 
 
 def compare_first_reports(repeats):
-    # uftrace would write 7 GB for the first.
-    programs = {name: each for name, each in (WORKLOADS | OTHERS).items() if name != "calls"}
+    # uftrace would write 7 GB for calls, and crashes lua.
+    programs = {n: each for n, each in (WORKLOADS | OTHERS).items() if n not in ("calls", "lua")}
     times = {name: first_reports(workload, repeats) for name, workload in programs.items()}
     row("\nImport and report, in ms".ljust(45), *times)
     for title in times["script"]:
