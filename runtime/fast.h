@@ -13,6 +13,7 @@
 #include "tree.h"
 #include "twins.h"
 
+/* Comes before any use of dwell_self: a static program's first calls have no thread-locals. */
 DWELL_INLINE bool dwell_fast_is_open(void)
 {
     const volatile uint64_t *tick_word = dwell_process.tick_word;
@@ -87,8 +88,10 @@ DWELL_INLINE bool dwell_fast_enter_only(struct dwell_slot_key key, uintptr_t pos
 DWELL_INLINE bool dwell_fast_enter_over_clone(struct dwell_slot_key key, uintptr_t position,
                                               const uintptr_t *return_address)
 {
+    if (!dwell_fast_is_open())
+        return false;
     const struct dwell_frame *top = dwell_self.top;
-    return dwell_fast_is_open() && dwell_frame_position(top) - 1 < position - 1 &&
+    return dwell_frame_position(top) - 1 < position - 1 &&
            top->edge->hook == DWELL_HOOK_MCOUNT && top[-1].position >= position &&
            dwell_fast_enter_only(key, position, return_address, position - 1, 0);
 }
