@@ -13,7 +13,7 @@ from harness import source_function
 from workloads import OTHERS, WORKLOADS
 
 OUTSIDE = "(outside the executable)"
-# Of CPU time. Samples in hooks tell nothing, so dwell's builds do all the plain one's work, or half.
+# Of CPU time. Samples in hooks tell nothing, so dwell's builds do all or half the plain one's work.
 SECONDS = 21
 MOST_SECONDS = 100
 PROGRAMS = {name: each for name, each in {**WORKLOADS, **OTHERS}.items() if name != "calls"}

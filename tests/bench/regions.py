@@ -4,21 +4,21 @@ import json
 import subprocess
 
 import builds
-from builds import DWELL, HERE, KINDS, RUNTIME, WORK, clear_scratch, judge, run
+from builds import DWELL, HERE, RUNTIME, WORK, clear_scratch, judge, run
 from workloads import WORKLOADS
 
 COMPARISONS = 20
 MARKED = {
-    "with hooks": KINDS["dwell"],
-    "without hooks, by the shared runtime": f"{{}} -I'{builds.PREFIX}/include' {RUNTIME}",
+    "with hooks": (f"'{DWELL}' compile", ""),
+    "without hooks, by the shared runtime": ("", f"-I'{builds.PREFIX}/include' {RUNTIME}"),
 }
 
 
 def measure_pairs(repeats):
     met = []
-    for title, kind in MARKED.items():
+    for title, (before, after) in MARKED.items():
         command = f"gcc -O2 '{HERE}/workloads/regions.c' -o '{WORK}/regions'"
-        run("sh", "-c", kind.format(command))
+        run("sh", "-c", f"{before} {command} {after}")
         best = min(float(run(WORK / "regions")) for _ in range(repeats))
         met.append(judge(f"a begin and an end, {title}", best, 40, " ns"))
     return met

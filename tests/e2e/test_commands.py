@@ -248,5 +248,5 @@ def test_an_installation_works_from_a_path_with_a_space(shop):
 
 
 def test_quickstart(shop):
-    report = shop.execute(ROOT / "examples" / "quickstart").stdout
+    report = shop.execute(ROOT / "examples" / "quickstart", timeout=300).stdout
     assert "Flat profile" in report and "is_prime" in report

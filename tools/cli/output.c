@@ -8,35 +8,27 @@
 #include "cli/pager.h"
 #include "store/store.h"
 
-struct output {
-    int file;
-    bool is_cleared;
-};
-
-/* Only regular files can be cut. */
-static bool clear_once(struct output *output)
+/* Nothing has been written while the position is at the start. Only regular files can be cut. */
+static bool clear(int file)
 {
     struct stat status;
-    if (!output->is_cleared)
-        output->is_cleared = fstat(output->file, &status) == 0 &&
-                             (!S_ISREG(status.st_mode) || ftruncate(output->file, 0) == 0);
-    return output->is_cleared;
+    return fstat(file, &status) == 0 &&
+           (!S_ISREG(status.st_mode) || lseek(file, 0, SEEK_CUR) != 0 || ftruncate(file, 0) == 0);
 }
 
-static ssize_t write_bytes(void *cookie, const char *bytes, size_t size)
+static ssize_t write_bytes(void *file, const char *bytes, size_t size)
 {
-    struct output *output = cookie;
     size_t done = 0;
-    for (ssize_t step = clear_once(output); step > 0 && done < size; done += (size_t)MAX(step, 0))
-        step = write(output->file, bytes + done, size - done);
+    for (ssize_t step = clear(GPOINTER_TO_INT(file)); step > 0 && done < size;
+         done += (size_t)MAX(step, 0))
+        step = write(GPOINTER_TO_INT(file), bytes + done, size - done);
     return (ssize_t)done;
 }
 
-static int close_file(void *cookie)
+static int close_file(void *file)
 {
-    g_autofree struct output *output = cookie;
-    bool is_cleared = clear_once(output);
-    return close(output->file) == 0 && is_cleared ? 0 : EOF;
+    bool is_clear = clear(GPOINTER_TO_INT(file));
+    return close(GPOINTER_TO_INT(file)) == 0 && is_clear ? 0 : EOF;
 }
 
 static bool fail_to_write(const char *path, GError **error)
@@ -59,9 +51,7 @@ FILE *output_open(const char *path, GError **error)
         fail_to_write(path, error);
         return NULL;
     }
-    struct output *output = g_new(struct output, 1);
-    *output = (struct output){.file = file};
-    return fopencookie(output, "w",
+    return fopencookie(GINT_TO_POINTER(file), "w",
                        (cookie_io_functions_t){.write = write_bytes, .close = close_file});
 }
 

@@ -88,7 +88,7 @@ static void watch_rax(struct parser *parser, const char *text)
 {
     static const char *const names[] = {"%al", "%ax", "%eax", "%rax"};
     /* Clang pushes %rax to align the stack. */
-    const char *operands = after(text, "\tpush") ? NULL : strchr(text + 1, '\t');
+    const char *operands = g_str_has_prefix(text, "\tpush") ? NULL : strchr(text + 1, '\t');
     for (size_t i = 0; operands && !parser->rax_is_settled && i < G_N_ELEMENTS(names); i++) {
         if (!strstr(operands, names[i]))
             continue;
