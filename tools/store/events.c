@@ -1,63 +1,75 @@
 /* The timeline's events, which are too many to be read whole. */
-#include "store/connection.h"
+#include "base/groups.h"
+#include "store/insert.h"
 
 enum { CLASSES = 16, BITS_PER_CLASS = 4, ESTIMATED_CALL = -1, LONGEST_ROW = 1000 };
+enum { EVENT_COLUMNS = 7 };
 
 static int class_of(const struct event *event)
 {
     return (int)(g_bit_storage((gulong)(event->end_ns - event->start_ns)) - 1) / BITS_PER_CLASS;
 }
 
-static bool step_with(sqlite3_stmt *statement, const int64_t *values, int count)
+static void bind_wait_kind(sqlite3_stmt *statement, int parameter, size_t row,
+                           G_GNUC_UNUSED const void *data)
 {
-    for (int i = 0; i < count; i++)
-        sqlite3_bind_int64(statement, i + 1, values[i]);
-    return sqlite3_step(statement) == SQLITE_DONE && sqlite3_reset(statement) == SQLITE_OK;
+    sqlite3_bind_int(statement, parameter, (int)row + 1);
+    sqlite3_bind_text(statement, parameter + 1, wait_kind_names[row + 1], -1, SQLITE_STATIC);
 }
 
-static bool write_wait_kinds(sqlite3 *database)
+struct classes {
+    const Profile *profile;
+    const Groups *members;
+    int64_t longest_ns[CLASSES];
+};
+
+static void bind_class(sqlite3_stmt *statement, int parameter, size_t row, const void *data)
 {
-    g_autoptr(sqlite3_stmt) insert =
-        connection_prepare(database, "INSERT INTO wait_kinds VALUES (?, ?)");
-    for (int64_t kind = 1; insert && kind < DWELL_WAIT_KINDS; kind++)
-        if (sqlite3_bind_text(insert, 2, wait_kind_names[kind], -1, SQLITE_STATIC) != SQLITE_OK ||
-            !step_with(insert, &kind, 1))
-            return false;
-    return insert;
+    sqlite3_bind_int(statement, parameter, (int)row);
+    sqlite3_bind_int64(statement, parameter + 1, ((const struct classes *)data)->longest_ns[row]);
+}
+
+static void bind_event(sqlite3_stmt *statement, int parameter, size_t row, const void *data)
+{
+    const struct classes *classes = data;
+    int index = classes->members->rows[row];
+    const struct event *event = profile_event(classes->profile, index);
+    const int64_t values[EVENT_COLUMNS] = {class_of(event),
+                                           event->start_ns,
+                                           index + 1,
+                                           event->end_ns - event->start_ns,
+                                           event->context + 1,
+                                           event->depth,
+                                           event->is_estimate ? ESTIMATED_CALL
+                                                              : (int)event->wait_kind};
+    for (int i = 0; i < EVENT_COLUMNS; i++)
+        sqlite3_bind_int64(statement, parameter + i, values[i]);
 }
 
 /* A class at a time, so that rows mostly go to the end of the table. */
 bool events_write(sqlite3 *database, const Profile *profile, struct progress *progress)
 {
-    g_autoptr(sqlite3_stmt) insert =
-        connection_prepare(database, "INSERT INTO event_rows VALUES (?, ?, ?, ?, ?, ?, ?)");
-    g_autoptr(sqlite3_stmt) insert_class =
-        connection_prepare(database, "INSERT INTO event_classes VALUES (?, ?)");
-    size_t written = 0;
-    for (int class = 0; insert && insert_class && class < CLASSES && written < profile->events->len;
-         class ++) {
-        int64_t longest_ns = 0;
-        for (int i = 0; i < profile_count(profile, events); i++) {
-            const struct event *event = profile_event(profile, i);
-            if (class_of(event) != class)
-                continue;
-            const int64_t row[] = {class,
-                                   event->start_ns,
-                                   i + 1,
-                                   event->end_ns - event->start_ns,
-                                   event->context + 1,
-                                   event->depth,
-                                   event->is_estimate ? ESTIMATED_CALL : (int)event->wait_kind};
-            if (!step_with(insert, row, G_N_ELEMENTS(row)))
-                return false;
-            longest_ns = MAX(longest_ns, event->end_ns - event->start_ns);
-            if (++written % 4096 == 0)
-                progress_report(progress, "writing the timeline", written, profile->events->len);
-        }
-        if (!step_with(insert_class, (const int64_t[]){class, longest_ns}, 2))
-            return false;
+    struct classes classes = {.profile = profile};
+    size_t used = 0;
+    g_autoptr(GArray) keys = g_array_sized_new(FALSE, FALSE, sizeof(int), profile->events->len);
+    for (int i = 0; i < profile_count(profile, events); i++) {
+        const struct event *event = profile_event(profile, i);
+        int class = class_of(event);
+        g_array_append_val(keys, class);
+        classes.longest_ns[class] = MAX(classes.longest_ns[class], event->end_ns - event->start_ns);
+        used = MAX(used, (size_t) class + 1);
     }
-    return insert && insert_class && write_wait_kinds(database);
+    g_autoptr(Groups) members = groups_new(keys, 0, CLASSES);
+    classes.members = members;
+    const struct insertion tables[] = {
+        {"event_classes", 2, used, bind_class, &classes},
+        {"event_rows", EVENT_COLUMNS, keys->len, bind_event, &classes},
+        {"wait_kinds", 2, DWELL_WAIT_KINDS - 1, bind_wait_kind, NULL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        if (!insert_rows(database, &tables[i], progress))
+            return false;
+    return true;
 }
 
 /* False if the row cannot be right. */

@@ -77,7 +77,8 @@ static bool read_row(struct reader *reader, sqlite3_stmt *statement,
 static const char *read_table(struct reader *reader, const struct stored_table *table)
 {
     g_autofree char *columns = stored_columns(reader->profile, table);
-    g_autofree char *sql = g_strdup_printf("SELECT %s FROM %s ORDER BY id", columns, table->name);
+    g_autofree char *sql =
+        g_strdup_printf("SELECT id, %s FROM %s ORDER BY id", columns, table->name);
     g_autofree void *row =
         g_malloc0(g_array_get_element_size(stored_array(reader->profile, table->array)));
     g_autoptr(sqlite3_stmt) statement = connection_prepare(reader->database, sql);

@@ -237,8 +237,8 @@ const struct stored_table stored_tables[] = {
 
 char *stored_columns(const Profile *profile, const struct stored_table *table)
 {
-    GString *columns = g_string_new("id");
+    GString *columns = g_string_new(NULL);
     for (const struct field *field = table->fields; stored_field_is_used(profile, field); field++)
-        g_string_append_printf(columns, ", %s", field->column);
+        g_string_append_printf(columns, "%s%s", columns->len ? ", " : "", field->column);
     return g_string_free(columns, FALSE);
 }

@@ -48,7 +48,7 @@ static inline bool stored_field_is_used(const Profile *profile, const struct fie
     return field->column && field->counter <= profile_count(profile, counters);
 }
 
-/* "id, first, second, ..." */
+/* "first, second, ...", without the id. */
 char *stored_columns(const Profile *profile, const struct stored_table *table);
 
 #endif

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "store/connection.h"
+#include "store/insert.h"
 #include "store/schema.h"
 #include "store/store.h"
 #include "store/tables.h"
@@ -38,29 +38,33 @@ static void bind_field(sqlite3_stmt *statement, int parameter, const struct fiel
         sqlite3_bind_int64(statement, parameter, MAX(value, 0) + (field->type == FIELD_ROW));
 }
 
+struct filling {
+    const struct field *fields;
+    int width;
+    const char *rows;
+    size_t row_size;
+};
+
+static void bind_row(sqlite3_stmt *statement, int parameter, size_t row, const void *data)
+{
+    const struct filling *filling = data;
+    for (int i = 0; i < filling->width; i++)
+        bind_field(statement, parameter + i, &filling->fields[i],
+                   filling->rows + row * filling->row_size);
+}
+
 static bool write_table(sqlite3 *database, const Profile *profile, const struct stored_table *table,
                         struct progress *progress)
 {
     g_autofree char *columns = stored_columns(profile, table);
-    g_autoptr(GString) sql = g_string_new(NULL);
-    g_string_printf(sql, "INSERT INTO %s (%s) VALUES (NULL", table->name, columns);
-    for (const struct field *field = table->fields; stored_field_is_used(profile, field); field++)
-        g_string_append(sql, ", ?");
-    g_string_append_c(sql, ')');
-    g_autoptr(sqlite3_stmt) statement = connection_prepare(database, sql->str);
-    if (!statement)
-        return false;
+    g_autofree char *into = g_strdup_printf("%s (%s)", table->name, columns);
     GArray *array = stored_array(profile, table->array);
-    size_t row_size = g_array_get_element_size(array);
-    for (size_t row = 0; row < array->len; row++) {
-        for (int i = 0; stored_field_is_used(profile, &table->fields[i]); i++)
-            bind_field(statement, i + 1, &table->fields[i], array->data + row * row_size);
-        if (sqlite3_step(statement) != SQLITE_DONE || sqlite3_reset(statement) != SQLITE_OK)
-            return false;
-        if (row % 4096 == 4095)
-            progress_report(progress, "writing the database", row, array->len);
-    }
-    return true;
+    struct filling filling = {table->fields, 0, array->data, g_array_get_element_size(array)};
+    while (stored_field_is_used(profile, &table->fields[filling.width]))
+        filling.width++;
+    return insert_rows(database,
+                       &(struct insertion){into, filling.width, array->len, bind_row, &filling},
+                       progress);
 }
 
 static bool fill(sqlite3 *database, const Profile *profile, struct progress *progress)
