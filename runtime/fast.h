@@ -91,8 +91,8 @@ DWELL_INLINE bool dwell_fast_enter_over_clone(struct dwell_slot_key key, uintptr
     if (!dwell_fast_is_open())
         return false;
     const struct dwell_frame *top = dwell_self.top;
-    return dwell_frame_position(top) - 1 < position - 1 &&
-           top->edge->hook == DWELL_HOOK_MCOUNT && top[-1].position >= position &&
+    return dwell_frame_position(top) - 1 < position - 1 && top->edge->hook == DWELL_HOOK_MCOUNT &&
+           top[-1].position >= position &&
            dwell_fast_enter_only(key, position, return_address, position - 1, 0);
 }
 

@@ -45,6 +45,6 @@ def measure(repeats):
         met += compare(OTHERS, USUAL_KINDS, setting, 0.333, repeats)
     print("\nLong calls")
     for threads in 1, 2:
-        added = ratios(LONG_CALLS, ["dwell"], "gcc", threads, 4 * repeats)["dwell"] - 1
+        added = ratios(LONG_CALLS, ["dwell"], "gcc", threads, 2 * repeats)["dwell"] - 1
         met.append(judge(f"added to LAPACK, {title_of(('gcc', threads))}", 100 * added, 1, "%"))
     return met

@@ -64,7 +64,8 @@ LAPACK = "dgesv dgetrf dgetrf2 dgetrs dlaswp ieeeck ilaenv iparmq ../INSTALL/dla
 BLAS = "dgemm dscal dtrsm idamax lsame xerbla"
 LONG_CALLS = Workload(
     "solver.f90",
-    3,
+    # Longer than the others, or start-up would be a third of what may be added.
+    15,
     " ".join(
         [f'"$SOURCE"/SRC/{name}.[fF]' for name in LAPACK.split()]
         + [f'"$SOURCE"/BLAS/SRC/{name}.f' for name in BLAS.split()]
