@@ -12,43 +12,43 @@ struct reader {
 };
 
 /* Rows that share their pages could hold far more text than the file. In UTF-16 it can shrink. */
-static bool is_within_file(struct reader *reader, sqlite3_stmt *statement, int column)
+static bool is_within_file(struct reader *reader, sqlite3_value *cell)
 {
-    reader->text_bytes += (gsize)sqlite3_column_bytes(statement, column);
+    reader->text_bytes += (gsize)sqlite3_value_bytes(cell);
     return reader->text_bytes <= 2 * pages_bytes_read(reader->database);
 }
 
-static GBytes *read_bytes(sqlite3_stmt *statement, int column)
+static GBytes *read_bytes(sqlite3_value *cell)
 {
-    const void *bytes = sqlite3_column_blob(statement, column);
-    return g_bytes_new(bytes, (gsize)sqlite3_column_bytes(statement, column));
+    const void *bytes = sqlite3_value_blob(cell);
+    return g_bytes_new(bytes, (gsize)sqlite3_value_bytes(cell));
 }
 
 /* False if the value cannot be right. The row is not counted in its table yet. */
-static bool read_field(struct reader *reader, sqlite3_stmt *statement, int column,
-                       const struct field *field, void *row)
+static bool read_field(struct reader *reader, sqlite3_value *cell, const struct field *field,
+                       void *row)
 {
     static const int types[] = {[FIELD_INT] = SQLITE_INTEGER, [FIELD_AMOUNT] = SQLITE_INTEGER,
                                 [FIELD_REAL] = SQLITE_FLOAT,  [FIELD_TEXT] = SQLITE_TEXT,
                                 [FIELD_BYTES] = SQLITE_BLOB,  [FIELD_ROW] = SQLITE_INTEGER};
     void *place = G_STRUCT_MEMBER_P(row, field->offset);
-    int type = sqlite3_column_type(statement, column);
+    int type = sqlite3_value_type(cell);
     bool is_null = type == SQLITE_NULL;
     if (is_null ? !field->optional : type != types[field->type])
         return false;
     if (field->type == FIELD_TEXT)
         *(const char **)place =
-            profile_keep(reader->profile, (const char *)sqlite3_column_text(statement, column));
+            profile_keep(reader->profile, (const char *)sqlite3_value_text(cell));
     if (field->type == FIELD_BYTES)
-        *(GBytes **)place = profile_keep_bytes(reader->profile, read_bytes(statement, column));
+        *(GBytes **)place = profile_keep_bytes(reader->profile, read_bytes(cell));
     if (field->type == FIELD_TEXT || field->type == FIELD_BYTES)
-        return is_within_file(reader, statement, column);
+        return is_within_file(reader, cell);
     if (field->type == FIELD_REAL) {
-        double real = sqlite3_column_double(statement, column);
+        double real = sqlite3_value_double(cell);
         *(double *)place = is_null ? UNKNOWN : real;
         return real >= 0 && real <= STORE_LARGEST_REAL;
     }
-    int64_t value = sqlite3_column_int64(statement, column);
+    int64_t value = sqlite3_value_int64(cell);
     if (field->type == FIELD_AMOUNT) {
         *(int64_t *)place = is_null ? UNKNOWN : value;
         return value >= 0;
@@ -67,7 +67,7 @@ static bool read_row(struct reader *reader, sqlite3_stmt *statement,
     if (sqlite3_column_int64(statement, 0) != array->len + 1)
         return false;
     for (int i = 0; stored_field_is_used(reader->profile, &table->fields[i]); i++)
-        if (!read_field(reader, statement, i + 1, &table->fields[i], row))
+        if (!read_field(reader, sqlite3_column_value(statement, i + 1), &table->fields[i], row))
             return false;
     g_array_append_vals(array, row, 1);
     return true;
