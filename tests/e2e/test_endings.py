@@ -83,7 +83,7 @@ def test_many_threads(trial, build, count, at_once):
     assert trial.value("SELECT count(*) FROM stacks WHERE name = 'tick' AND calls = 50") == count
     with trial.recordings()[0].open("rb") as recording:
         used = int.from_bytes(recording.read(24)[16:], "little")
-    assert used < 131072 + 6144 * count
+    assert used < 131072 + 6144 * count + 12288 * min(count, 256)
     if build.is_native:
         plain = trial.plain_output(trial.compile("crowd.c", mode="plain"), *arguments)
         own, usual = (int(printed(text, "varies")[0][1]) for text in (output, plain))

@@ -1,4 +1,5 @@
-/* Is called back by qsort, and calls alloca between two calls. */
+/* Is called back by qsort, and calls alloca between two calls. The caller of qsort has a large
+ * frame, which starts out full of copies of its return address. */
 #include <alloca.h>
 
 #include "subject.h"
@@ -32,12 +33,19 @@ KEEP void after(void)
 
 KEEP void sorts(int count)
 {
+    enum { ROOM = 2500 };
+    void *volatile room[ROOM];
     int numbers[100];
+    for (int i = 0; i < ROOM; i++)
+        room[i] = NULL;
     for (int i = 0; i < count; i++)
         numbers[i] = i * 7919 % 101;
     CALL(before);
     qsort(numbers, (size_t)count, sizeof *numbers, compare);
     CALL(after);
+    for (int i = 0; i < ROOM; i++)
+        room[i] = __builtin_return_address(0);
+    (void)room;
 }
 
 KEEP void stretches(size_t size)

@@ -4,11 +4,11 @@
 
 #include <signal.h>
 
-enum { RA = 1, LONGEST_PROLOGUE = 256, LONGEST_FUNCTION = 16384 };
+enum { RA = 1, LONGEST_LEAD = 16, LONGEST_PROLOGUE = 256, LONGEST_FUNCTION = 16384 };
 
 /* The few instructions that matter in a prologue, in their long and their compressed forms. */
 struct instruction {
-    enum { OTHER, MOVES_SP, LOSES_SP, POINTS_S0, SAVES } kind;
+    enum { OTHER, MOVES_SP, ADDS_T0_TO_SP, LOSES_SP, POINTS_S0, SAVES, SETS_T0, MOVES_T0 } kind;
     unsigned saved;
     intptr_t offset;
 };
@@ -51,6 +51,8 @@ DWELL_INLINE struct instruction decode(uint32_t word)
                                     bits(word, 6, 1, 4) + bits(word, 2, 1, 5) +
                                         bits(word, 5, 1, 6) + bits(word, 3, 2, 7) -
                                         bits(word, 12, 1, 9)};
+    if (word == 0x510133 || word == 0x9116) /* add sp, sp, t0 */
+        return (struct instruction){ADDS_T0_TO_SP, 0, 0};
     if ((word & 0xfdf) == 0x113 || (word & 0xffffef83) == 0x8102) /* arithmetic or a move, to sp */
         return (struct instruction){LOSES_SP, 0, 0};
     if ((word & 0xfffff) == 0x10413) /* addi s0, sp, n */
@@ -65,20 +67,54 @@ DWELL_INLINE struct instruction decode(uint32_t word)
     if ((word & 0xffffe003) == 0xe002) /* c.sdsp r, n */
         return (struct instruction){SAVES, word >> 2 & 31,
                                     bits(word, 10, 3, 3) + bits(word, 7, 3, 6)};
+    if ((word & 0xfff) == 0x2b7) /* lui t0, n */
+        return (struct instruction){SETS_T0, 0, upper_immediate(word)};
+    if ((word & 0xffffef83) == 0x6281) /* c.lui t0, n */
+        return (struct instruction){SETS_T0, 0, bits(word, 2, 5, 12) - bits(word, 12, 1, 17)};
+    if ((word & 0xffff7) == 0x28293) /* addi t0, t0, n; or addiw */
+        return (struct instruction){MOVES_T0, 0, immediate(word)};
+    if ((word & 0xffffcf83) == 0x0281) /* their compressed forms */
+        return (struct instruction){MOVES_T0, 0, bits(word, 2, 5, 0) - bits(word, 12, 1, 5)};
     return (struct instruction){OTHER, 0, 0};
 }
 
 DWELL_INLINE void follow(struct dwell_riscv_prologue *prologue, struct instruction instruction)
 {
     bool is_at_base = prologue->sp_is_known && !prologue->sp_value;
+    prologue->sp_is_known &= instruction.kind != LOSES_SP && instruction.kind != ADDS_T0_TO_SP;
     if (instruction.kind == MOVES_SP)
         prologue->sp_value += instruction.offset;
-    else if (instruction.kind == LOSES_SP)
-        prologue->sp_is_known = false;
+    else if (instruction.kind == ADDS_T0_TO_SP)
+        prologue->sp_value += prologue->t0_value;
+    else if (instruction.kind == SETS_T0)
+        prologue->t0_value = instruction.offset;
+    else if (instruction.kind == MOVES_T0)
+        prologue->t0_value += instruction.offset;
     else if (is_at_base && instruction.kind == POINTS_S0)
         prologue->s0_value = instruction.offset;
     else if (is_at_base && instruction.saved == RA && prologue->return_offset < 0)
         prologue->return_offset = instruction.offset;
+}
+
+/* False unless an instruction ends at `end`. */
+DWELL_INLINE bool read_range(uintptr_t start, uintptr_t end, intptr_t t0_value,
+                             struct dwell_riscv_prologue *prologue)
+{
+    *prologue = (struct dwell_riscv_prologue){
+        .return_offset = -1, .s0_value = -1, .t0_value = t0_value, .sp_is_known = true};
+    for (; start < end; start = after(start))
+        follow(prologue, decode(word_at(start)));
+    return start == end;
+}
+
+/* GCC puts the rest of a large frame's size in t0, and may start on that before it moves sp. */
+DWELL_INLINE intptr_t t0_before(uintptr_t end)
+{
+    struct dwell_riscv_prologue early;
+    for (uintptr_t start = end - 2; end - start <= LONGEST_LEAD; start -= 2)
+        if (decode(word_at(start)).kind == SETS_T0 && read_range(start, end, 0, &early))
+            return early.t0_value;
+    return 0;
 }
 
 /* Instructions differ in length, so each step back is a guess, which reading forward confirms. */
@@ -87,15 +123,10 @@ DWELL_HOOK_CODE bool dwell_riscv_read_prologue(uintptr_t site,
 {
     for (uintptr_t start = site - 4; site - start < LONGEST_PROLOGUE; start -= 2) {
         struct instruction first = decode(word_at(start));
-        if (first.kind != MOVES_SP || first.offset >= 0)
-            continue;
-        *prologue =
-            (struct dwell_riscv_prologue){.return_offset = -1, .s0_value = -1, .sp_is_known = true};
-        uintptr_t next = start;
-        while ((next = after(next)) < site)
-            follow(prologue, decode(word_at(next)));
-        if (next == site && prologue->return_offset >= 0)
-            return true;
+        if (first.kind == MOVES_SP && first.offset < 0 &&
+            read_range(after(start), site, 0, prologue) && prologue->return_offset >= 0)
+            return prologue->sp_is_known ||
+                   read_range(after(start), site, t0_before(start), prologue);
     }
     return false;
 }

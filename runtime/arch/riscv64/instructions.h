@@ -10,7 +10,8 @@ struct dwell_riscv_prologue {
     intptr_t return_offset;
     intptr_t s0_value; /* negative unless s0 points into the frame */
     intptr_t sp_value;
-    bool sp_is_known; /* otherwise it is lower than `sp_value` */
+    intptr_t t0_value;
+    bool sp_is_known; /* otherwise it may be lower than `sp_value` */
 };
 
 /* False if the function saves its return address in some other way. */
