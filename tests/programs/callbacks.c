@@ -1,6 +1,7 @@
-/* Is called back by qsort, and calls alloca between two calls. The caller of qsort has a large
- * frame, which starts out full of copies of its return address. */
+/* Is called back by qsort and by a signal, and calls alloca between two calls. */
 #include <alloca.h>
+#include <signal.h>
+#include <unistd.h>
 
 #include "subject.h"
 
@@ -33,19 +34,12 @@ KEEP void after(void)
 
 KEEP void sorts(int count)
 {
-    enum { ROOM = 2500 };
-    void *volatile room[ROOM];
     int numbers[100];
-    for (int i = 0; i < ROOM; i++)
-        room[i] = NULL;
     for (int i = 0; i < count; i++)
         numbers[i] = i * 7919 % 101;
     CALL(before);
     qsort(numbers, (size_t)count, sizeof *numbers, compare);
     CALL(after);
-    for (int i = 0; i < ROOM; i++)
-        room[i] = __builtin_return_address(0);
-    (void)room;
 }
 
 KEEP void stretches(size_t size)
@@ -57,10 +51,35 @@ KEEP void stretches(size_t size)
     }
 }
 
+static volatile sig_atomic_t has_rung;
+
+KEEP void on_signal(__attribute__((unused)) int number)
+{
+    ARC("signals", "on_signal");
+    has_rung = 1;
+}
+
+/* Its large frame starts out full of copies of its return address. */
+KEEP void signals(void)
+{
+    enum { ROOM = 2500 };
+    __attribute__((unused)) void *volatile room[ROOM];
+    for (int i = 0; i < ROOM; i++)
+        room[i] = NULL;
+    has_rung = 0;
+    ualarm(200, 0);
+    while (!has_rung)
+        continue;
+    for (int i = 0; i < ROOM; i++)
+        room[i] = __builtin_return_address(0);
+}
+
 int main(void)
 {
+    signal(SIGALRM, on_signal);
     for (int i = 0; i < 100; i++) {
         CALL(sorts, i);
+        CALL(signals);
         CALL(stretches, (size_t)i * 24 + 1);
     }
     print_arcs();
