@@ -26,6 +26,8 @@ LINKED = ["compile", "all-calls", *HAND_PICKED]
 PRELOADED = [f"preload-{hooks}" for hooks in HAND_PICKED]
 WITH_EXITS = ["compile", "both"]
 CXX = {"gcc": "g++", "clang": "clang++"}
+# For a whole build of dwell. Meson uses ccache, and this lets builds in two folders share objects.
+WHOLE_BUILD = {"timeout": 300, "env": {"CCACHE_NOHASHDIR": "1"}}
 
 
 @functools.cache

@@ -12,7 +12,7 @@ import subprocess
 
 import pytest
 
-from harness import DWELL, PREFIX, PROGRAMS, ROOT, own_arcs, runtime_flags
+from harness import DWELL, PREFIX, PROGRAMS, ROOT, WHOLE_BUILD, own_arcs, runtime_flags
 
 
 def test_summary_of_a_run(shop):
@@ -248,5 +248,5 @@ def test_an_installation_works_from_a_path_with_a_space(shop):
 
 
 def test_quickstart(shop):
-    report = shop.execute(ROOT / "examples" / "quickstart", timeout=300).stdout
+    report = shop.execute(ROOT / "examples" / "quickstart", **WHOLE_BUILD).stdout
     assert "Flat profile" in report and "is_prime" in report

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import DWELL, PREFIX, PROGRAMS, ROOT, Workshop, own_arcs
+from harness import DWELL, PREFIX, PROGRAMS, ROOT, WHOLE_BUILD, Workshop, own_arcs
 
 
 def commands(shop):
@@ -89,7 +89,7 @@ def test_installing_from_a_clone_and_from_the_package(public_shop):
     for words in ["init"], ["add", "."], ["commit", "-m", "All"]:
         shop.execute(*git, *words)
     shop.execute("git", "clone", origin.as_uri(), "clone")
-    package = shop.execute("clone/tools/make-deb", timeout=300).stdout.strip()
+    package = shop.execute("clone/tools/make-deb", **WHOLE_BUILD).stdout.strip()
     assert "libsqlite3" in shop.execute("dpkg-deb", "--field", package, "Depends").stdout
     shop.execute("dpkg-deb", "--extract", package, "unpacked")
     shop.execute("meson", "install", "-C", "clone/build/deb", "--destdir", shop.folder / "staged")
